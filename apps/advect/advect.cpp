@@ -186,8 +186,7 @@ public:
         bf::Field<double> error(cells(0).layout());
         initialise_level(error, 0);
         bf::axpy(error, -1, cells(0));
-        summary["error_max"] = bf::norm_max(error);
-        summary["error_l1"] = bf::norm_1(error) / static_cast<double>(error.layout().domain().box().count());
+        bf::report_error(summary, error);
     }
 
 private:

@@ -107,8 +107,7 @@ public:
         bf::Field<double> error(cells(0).layout());
         bf::evaluate(error, settings_.get<bf::Expression>("euler.exact_density"), {.time = time});
         bf::axpy(error, -1, cells(0).component(0));
-        summary["error_max"] = bf::norm_max(error);
-        summary["error_l1"] = bf::norm_1(error) / static_cast<double>(error.layout().domain().box().count());
+        bf::report_error(summary, error);
     }
 
 private:

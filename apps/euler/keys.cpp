@@ -1,5 +1,6 @@
 #include "keys.hpp"
 
+#include <boxfield/run/wall_keys.hpp>
 #include <string>
 
 namespace bf = boxfield;
@@ -57,12 +58,7 @@ bf::Walls read_walls(const bf::Run& run) {
     for (int axis = 0; axis < run.domain().dimension(); ++axis) {
         if (run.domain().periodic[axis]) continue;
         for (const bf::Side side : {bf::Side::low, bf::Side::high}) {
-            const char* key = side == bf::Side::low ? "euler.lo_bc" : "euler.hi_bc";
-            const auto kind = run.settings().get<std::string>(key, axis);
-            if (kind == "periodic") {
-                run.settings().refuse(key, std::string("is periodic along ") + "xyz"[axis] + ", but the domain is not");
-            }
-            if (kind != "wall") continue;
+            if (bf::wall_kind(run.settings(), "euler", axis, side) != "wall") continue;
             walls.set(axis, side, bf::Wall::reflect_even());
             walls.set(axis, side, bf::Wall::reflect_odd(), {.first = 1 + axis, .count = 1});
         }

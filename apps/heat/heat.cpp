@@ -139,8 +139,7 @@ public:
         bf::Field<double>& error = next_;
         bf::evaluate(error, settings_.get<bf::Expression>("heat.exact"), {.time = time});
         bf::axpy(error, -1, u_);
-        summary["error_max"] = bf::norm_max(error);
-        summary["error_l1"] = bf::norm_1(error) / static_cast<double>(u_.layout().domain().box().count());
+        bf::report_error(summary, error);
     }
 
 private:

@@ -122,17 +122,15 @@ public:
         if (solver_.is_singular()) summary["removed_mean"] = result_.removed_mean;
         if (!settings_.given("poisson.exact")) return;
 
-        const auto cells = static_cast<double>(layouts_[0].boxes().cell_count());
         bf::Field<double>& error = rhs_[0];
         bf::evaluate(error, settings_.get<bf::Expression>("poisson.exact"));
         bf::axpy(error, -1, phi_[0]);
         if (solver_.is_singular()) {  // Any constant may be added to a solution.
             bf::Field<double> mean = bf::like(error);
-            bf::fill(mean, bf::sum(error) / cells);
+            bf::fill(mean, bf::sum(error) / static_cast<double>(layouts_[0].boxes().cell_count()));
             bf::axpy(error, -1, mean);
         }
-        summary["error_max"] = bf::norm_max(error);
-        summary["error_l1"] = bf::norm_1(error) / cells;
+        bf::report_error(summary, error);
     }
 
 private:

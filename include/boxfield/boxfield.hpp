@@ -32,6 +32,7 @@
 #include "boxfield/run/amr_simulation.hpp"
 #include "boxfield/run/formulas.hpp"
 #include "boxfield/run/program.hpp"
+#include "boxfield/run/report_error.hpp"
 #include "boxfield/run/wall_keys.hpp"
 #include "boxfield/support/error.hpp"
 #include "boxfield/support/stopwatch.hpp"

@@ -17,12 +17,16 @@ std::vector<Key> with_wall_keys(const std::string& prefix, const std::string& qu
     return keys;
 }
 
-Wall wall_from(const Settings& settings, const std::string& prefix, int axis, Side side, double value) {
+std::string wall_kind(const Settings& settings, const std::string& prefix, int axis, Side side) {
     const std::string key = prefix + (side == Side::low ? ".lo_bc" : ".hi_bc");
-    const auto kind = settings.get<std::string>(key, axis);
+    auto kind = settings.get<std::string>(key, axis);
     if (kind == "periodic")
         settings.refuse(key, std::string("is periodic along ") + "xyz"[axis] + ", but the domain is not");
-    return kind == "dirichlet" ? Wall::dirichlet(value) : Wall::neumann(value);
+    return kind;
+}
+
+Wall wall_from(const Settings& settings, const std::string& prefix, int axis, Side side, double value) {
+    return wall_kind(settings, prefix, axis, side) == "dirichlet" ? Wall::dirichlet(value) : Wall::neumann(value);
 }
 
 }  // namespace boxfield
