@@ -32,8 +32,7 @@ struct FindMixture {
         const bf::Index size = block.size();
         BF_NO_UNROLL
         for (int at = 0; at < size.x * size.y * size.z; ++at) {
-            const State state =
-                state_of(u, block.lo + bf::Index{at % size.x, at / size.x % size.y, at / size.x / size.y});
+            const State state = state_of(u, block.lo + bf::offset_in_block(at, size));
             if (state[0] != 0 || state[energy] != 0) visit(state);
         }
     }

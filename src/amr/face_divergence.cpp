@@ -53,7 +53,7 @@ struct SpreadDivergence {
     BF_INLINE void operator()(int box, Index cell) const {
         BF_NO_UNROLL
         for (int child = 0; child < ratio.x * ratio.y * ratio.z; ++child) {
-            const Index offset{child % ratio.x, child / ratio.x % ratio.y, child / (ratio.x * ratio.y)};
+            const Index offset = offset_in_block(child, ratio);
             BF_NO_UNROLL
             for (int along = 0; along < 3; ++along) {
                 for (int n = 0; n < components && offset[along] > 0; ++n) set_face(box, along, cell * ratio, offset, n);

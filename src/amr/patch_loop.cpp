@@ -20,9 +20,4 @@ PatchLoop::PatchLoop(Device& device, Place place, const std::vector<Patch>& patc
     tiles_ = std::make_shared<Buffer>(device.make_table(tiles, place));
 }
 
-Place place_of(std::string_view operation, const AnyField& field) {
-    const Memory memory[] = {field.memory()};
-    return field.device().resolve(operation, Place::automatic, memory);
-}
-
 }  // namespace boxfield::detail

@@ -10,15 +10,12 @@ void for_each_wrapped_part(Box box, const Domain& domain, FunctionRef<void(const
     if (box.empty()) return;
     if (all.contains(box)) return visit(box);
     const Index period = domain.period();
-    Box images{{}, {}};
     for (int axis = 0; axis < 3; ++axis) {
-        if (period[axis] == 0) continue;
-        if (box.size()[axis] >= period[axis])
-            std::tie(box.lo[axis], box.hi[axis]) = std::pair(all.lo[axis], all.hi[axis]);
-        images.lo[axis] = floor_divide(box.lo[axis] - all.lo[axis], period[axis]);
-        images.hi[axis] = floor_divide(box.hi[axis] - all.lo[axis], period[axis]);
+        if (period[axis] == 0 || box.size()[axis] < period[axis]) continue;
+        box.lo[axis] = all.lo[axis];
+        box.hi[axis] = all.hi[axis];
     }
-    for_each_index(images, [&](Index image) {
+    for_each_index(domain.images_under(box), [&](Index image) {
         if (const Box part = intersect(all, shift(box, -(image * period))); !part.empty()) visit(part);
     });
 }

@@ -1,6 +1,5 @@
 #include "boxfield/exchange/ghosts.hpp"
 
-#include <array>
 #include <exception>
 
 #include "exchange/passage.hpp"
@@ -83,14 +82,14 @@ void sum_ghosts(FieldRef field, const GhostSumOptions& options) {
     constexpr const char* operation = "sum_ghosts";
     AnyField slice = field->slice(options.components);
     const Index layers = layers_to_use(operation, options.layers, "the field", slice);
-    const Place place = slice.device().resolve(operation, options.where, std::array{slice.memory()});
+    const Place place = detail::place_of(operation, slice, options.where);
     run_route(slice, slice, {.kind = CopyKind::ghost_sum, .centring = slice.centring(), .from_ghosts = layers}, place);
     sync_shared(slice, {.where = place});
 }
 
 void sync_shared(FieldRef field, const SyncOptions& options) {
     AnyField slice = field->slice(options.components);
-    const Place place = slice.device().resolve("sync_shared", options.where, std::array{slice.memory()});
+    const Place place = detail::place_of("sync_shared", slice, options.where);
     if (slice.centring() == Centring::cell()) return;
     run_route(slice, slice, {.kind = CopyKind::sync, .centring = slice.centring()}, place);
 }

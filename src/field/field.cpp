@@ -87,9 +87,9 @@ detail::AccessChecks AnyField::checks([[maybe_unused]] Place place, [[maybe_unus
 #endif
 }
 
-Place AnyField::place_of_views(Place where) const {
-    const Memory own[] = {memory()};
-    return device().resolve("view", where, own);
+Place detail::place_of(std::string_view operation, const AnyField& field, Place where) {
+    const Memory own[] = {field.memory()};
+    return field.device().resolve(operation, where, own);
 }
 
 void AnyField::check_local(int local) const {

@@ -9,6 +9,7 @@ namespace {
 
 // Rows are cut at whole sectors of any element type.
 constexpr int row_granule = 8;
+constexpr int max_host_row = 1024;
 
 /// The size of equal parts of `length` that are at most `most` long and, if there are several, whole granules.
 int even_part(int length, int most, int granule = 1) {

@@ -30,8 +30,7 @@ void move_patches(std::string_view operation, const AnyField& field, std::span<c
     device.refuse_recording(operation);
     check_patches(operation, field, patches, bytes);
     const ScopedDeviceLaunches wherever_it_is(device, field.memory() == Memory::device);
-    const Memory memory[] = {field.memory()};
-    const Place place = device.resolve(operation, Place::automatic, memory);
+    const Place place = detail::place_of(operation, field);
 
     CopyTable table(CopyMode::copy, place, patches.empty() ? 0 : patches.front().region.count());
     std::int64_t position = 0;
@@ -45,7 +44,7 @@ void move_patches(std::string_view operation, const AnyField& field, std::span<c
     }
     table.upload(device);
 
-    const Buffer staged = device.allocate(place == Place::device ? bytes : 0, memory[0]);
+    const Buffer staged = device.allocate(place == Place::device ? bytes : 0, field.memory());
     const Late dense = Late::address(place == Place::device ? staged.data() : values);
     if (into_field) device.copy_and_wait(staged.data(), values, staged.bytes());
     table.submit(device, operation, field.element_type(),

@@ -21,13 +21,7 @@ int Partition::local_number(int id) const {
 
 void Partition::for_each_image(const Box& cells, FunctionRef<void(int, Index)> visit) const {
     const Index period = domain_.period();
-    Box images{{}, {}};
-    for (int axis = 0; axis < 3; ++axis) {
-        if (period[axis] == 0) continue;
-        images.lo[axis] = floor_divide(cells.lo[axis] - domain_.first[axis], period[axis]);
-        images.hi[axis] = floor_divide(cells.hi[axis] - domain_.first[axis], period[axis]);
-    }
-    for_each_index(images, [&](Index image) {
+    for_each_index(domain_.images_under(cells), [&](Index image) {
         const Index by = image * period;
         boxes_.for_each_overlap(shift(cells, -by), [&](int id) { visit(id, by); });
     });

@@ -120,7 +120,7 @@ void find_least_beta(const Grid& grid, Values& least) {
 }
 
 void match_fluxes(const InterfaceWork& work, Values& u, Values& twin, Sides sides) {
-    const Place place = u.memory() == Memory::device ? Place::device : Place::host;
+    const Place place = detail::place_of("match fluxes", u);
     const MatchFluxes kernel{work.coarse.shape().valid_boxes(place), work.coarse.layout().domain(), work.ratio, sides};
     for_each_cell("match fluxes", {.only = &work.cells}, write(work.mismatch), read(work.coarse), read(work.least_beta),
                   box_number(work.coarse), write_finer(u), write_finer(twin), CoefficientsOf{work.grid}, kernel);

@@ -99,7 +99,10 @@ TEST(BoxIndexer, CountsXFastest) {
         const Box box = random_box(random);
         const BoxIndexer indexer(box);
         std::int64_t flat = 0;
-        for_each_index(box, [&](Index at) { ASSERT_EQ(indexer(flat++), at); });
+        for_each_index(box, [&](Index at) {
+            ASSERT_EQ(box.lo + offset_in_block(static_cast<int>(flat), box.size()), at);
+            ASSERT_EQ(indexer(flat++), at);
+        });
         EXPECT_EQ(indexer.count(), flat);
     }
 }

@@ -52,8 +52,7 @@ struct AddRimFluxes {
         std::array<double, N> total{};
         BF_NO_UNROLL
         for (int face = 0; face < faces.x * faces.y * faces.z; ++face) {
-            const Index offset{face % faces.x, face / faces.x % faces.y, face / (faces.x * faces.y)};
-            const std::array<double, N> part = flux(patch.axis, patch.box, first + offset);
+            const std::array<double, N> part = flux(patch.axis, patch.box, first + offset_in_block(face, faces));
             for (int n = 0; n < N; ++n) total[n] += part[n];
         }
         double* to = sums.pointer<double>() + patch.sums.offset(cell);

@@ -109,8 +109,7 @@ struct Family {
         const Index count = spread + spread + Index::all(1);
         BF_NO_UNROLL
         for (int at = 0; at < count.x * count.y * count.z; ++at) {
-            range.add(
-                value_at(parent - spread + Index{at % count.x, at / count.x % count.y, at / (count.x * count.y)}));
+            range.add(value_at(parent - spread + offset_in_block(at, count)));
         }
         const T share = reach > range.room(ramp.mean) ? range.room(ramp.mean) / reach : 1;
         for (T& slope : ramp.slopes) slope *= share;
@@ -155,7 +154,7 @@ struct InterpolateAdmissibly {
         bool sloped = true;
         const Index ratio = family.ratio;
         for (int at = 0; at < ratio.x * ratio.y * ratio.z; ++at) {
-            const Index offset{at % ratio.x, at / ratio.x % ratio.y, at / (ratio.x * ratio.y)};
+            const Index offset = offset_in_block(at, ratio);
             std::array<double, N> child;
             for (int n = 0; n < N; ++n) child[n] = family.value_of(ramps[n], offset);
             sloped = sloped && is_admissible(child);

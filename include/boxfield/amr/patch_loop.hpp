@@ -55,7 +55,4 @@ private:
     std::shared_ptr<const Buffer> tiles_;
 };
 
-/// Where work on `field` alone runs.
-[[nodiscard]] Place place_of(std::string_view operation, const AnyField& field);
-
 }  // namespace boxfield::detail

@@ -29,6 +29,15 @@ struct ComponentRange {
     int count = rest;
 };
 
+class AnyField;
+
+namespace detail {
+
+/// Where `operation` runs if it works on `field` alone.
+[[nodiscard]] Place place_of(std::string_view operation, const AnyField& field, Place where = Place::automatic);
+
+}  // namespace detail
+
 /// A field whose element type is known at run time. It can be moved and swapped, which moves no values.
 /// Its values start as zero; in a checked build its ghosts start as NaN, or the lowest integer.
 class AnyField {
@@ -71,14 +80,14 @@ protected:
 
     template <class T>
     [[nodiscard]] Views<T> make_views(Place where) const {
-        const Place place = place_of_views(where);
+        const Place place = detail::place_of("view", *this, where);
         return {access(place), {place, bytes(), device().recording()}};
     }
 
     template <class T>
     [[nodiscard]] BoxView<T> make_view(int local, Place where) const {
         check_local(local);
-        const Place place = place_of_views(where);
+        const Place place = detail::place_of("view", *this, where);
         static_cast<void>(locate(place));  // A recording must learn that it needs this field.
         return {{reinterpret_cast<T*>(data_), shape_->placement(local), shape_->component_stride(),
                  checks(Place::host, components_).of_box(local)},
@@ -88,7 +97,6 @@ protected:
 private:
     AnyField(const AnyField&) = default;
 
-    [[nodiscard]] Place place_of_views(Place where) const;
     [[nodiscard]] detail::AccessChecks checks(Place place, int visible_components) const;
     void check_local(int local) const;
 

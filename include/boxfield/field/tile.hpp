@@ -14,8 +14,6 @@ inline constexpr int short_column = 4;
 inline constexpr int tall_column = 8;
 /// The threads in a block of a fused loop, unless it asks for another number.
 inline constexpr int default_tile_threads = 128;
-/// The longest row of a host tile.
-inline constexpr int max_host_row = 1024;
 
 /// Part of one box: the work of one device block, or what a host thread does in one go.
 struct alignas(16) Tile {

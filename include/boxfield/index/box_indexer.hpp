@@ -6,6 +6,12 @@
 
 namespace boxfield {
 
+/// The offset of cell number `flat` in a block of `size` cells, counted x fastest. It divides, so it suits a short loop
+/// that must stay rolled up; the indexers below suit long ones.
+[[nodiscard]] BF_INLINE constexpr Index offset_in_block(int flat, Index size) {
+    return {flat % size.x, flat / size.x % size.y, flat / (size.x * size.y)};
+}
+
 /// Divides by a fixed number with one multiplication and a shift. Exact for dividends below 2^63.
 class FastDivisor {
 public:

@@ -27,6 +27,16 @@ struct Domain {
     [[nodiscard]] BF_INLINE constexpr Index period() const {
         return {periodic[0] ? cells.x : 0, periodic[1] ? cells.y : 0, periodic[2] ? cells.z : 0};
     }
+    /// The periodic images that `region` touches, counted in periods from the domain itself.
+    [[nodiscard]] BF_INLINE constexpr Box images_under(const Box& region) const {
+        Box images{{}, {}};
+        for (int axis = 0; axis < 3; ++axis) {
+            if (period()[axis] == 0) continue;
+            images.lo[axis] = floor_divide(region.lo[axis] - first[axis], cells[axis]);
+            images.hi[axis] = floor_divide(region.hi[axis] - first[axis], cells[axis]);
+        }
+        return images;
+    }
 
     [[nodiscard]] BF_INLINE constexpr double cell_size(int axis) const {
         return (upper[axis] - lower[axis]) / box().size()[axis];
