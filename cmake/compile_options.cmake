@@ -8,6 +8,7 @@ if(NOT BOXFIELD_CONTRACT)
 endif()
 if(BOXFIELD_SANITIZE)
     list(APPEND host_options -fsanitize=address -fsanitize=undefined -fno-sanitize-recover=all)
+    target_compile_definitions(boxfield PUBLIC BOXFIELD_SANITIZE) # Compilers have no common macro for this.
     target_link_options(boxfield PUBLIC -fsanitize=address -fsanitize=undefined)
 endif()
 target_compile_options(boxfield PUBLIC "$<$<NOT:$<COMPILE_LANGUAGE:CUDA>>:${host_options}>")

@@ -1,2 +1,3 @@
 target_sources(boxfield PRIVATE
-    channel.cpp communicator.cpp context.cpp hdf5_session.cpp mpi_session.cpp node_memory.cpp timing_report.cpp)
+    channel.cpp communicator.cpp context.cpp guarded_main.cpp hdf5_session.cpp mpi_session.cpp node_memory.cpp
+    timing_report.cpp)

@@ -1,5 +1,5 @@
 target_sources(boxfield PRIVATE
-    arrays.cpp capture_tag.cpp device.cpp host_threads.cpp memory_pool.cpp sequence.cpp table_cache.cpp)
+    arrays.cpp capture_tag.cpp device.cpp event.cpp host_threads.cpp memory_pool.cpp sequence.cpp table_cache.cpp)
 boxfield_kernel_sources(boxfield fill_kernel.cpp late.cpp)
 if(BOXFIELD_BACKEND MATCHES "cuda|hip")
     boxfield_kernel_sources(boxfield runtime_gpu.cpp)

@@ -32,19 +32,6 @@ const char* to_string(Memory memory) {
     return names[static_cast<int>(memory)];
 }
 
-void Event::record(Stream stream) {
-    if (!native_) native_ = runtime::create_event();
-    runtime::record_event(native_.get(), stream);
-}
-
-void Event::wait() const {
-    if (native_) runtime::wait_for_event(native_.get());
-}
-
-void Event::hold(Stream stream) const {
-    if (native_) runtime::hold_for_event(native_.get(), stream);
-}
-
 int Device::gpu_count() { return runtime::gpu_count(); }
 
 Device::Device(int gpu, int threads) : gpu_(gpu), threads_(threads), state_(std::make_unique<State>()) {

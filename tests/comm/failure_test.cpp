@@ -53,7 +53,7 @@ TEST(Failure, ThatMainCatchesEndsTheJobWithItsStatus) {
 }
 
 TEST(Failure, ToFreeMemoryIsReportedByASanitizedBuild) {
-#ifndef __SANITIZE_ADDRESS__
+#ifndef BOXFIELD_SANITIZE
     GTEST_SKIP() << "not a sanitized build";
 #endif
     const Outcome outcome = run_on_three_ranks("guarded leak");
