@@ -135,6 +135,7 @@ std::int64_t Stepper::advance_level(int level, double time, double dt, Substep s
         const StageRule& rule = stage_rules(options_.stages)[number];
         const bool is_last = number + 1 == options_.stages;
         Level::Variables& out = is_last && number > 0 ? own.state : own.work(number);
+        // Also straight after a regrid has filled them: a stencil in `tag` may have left other values there.
         own.fill_ghosts(*in, coarse_weights(options_.stages, number, substep.start, substep.length));
         if (finer != nullptr && number < 2) finer->take(*in, number == 0 ? at_start : after_first_stage);
 

@@ -8,6 +8,7 @@
 #include "boxfield/amr/interpolation_kernel.hpp"
 #include "boxfield/device/scopes.hpp"
 #include "boxfield/exchange/custom_wall.hpp"
+#include "boxfield/exchange/ghosts.hpp"
 #include "boxfield/field/algebra.hpp"
 #include "boxfield/field/loops.hpp"
 #include "boxfield/field/reductions.hpp"
@@ -244,6 +245,25 @@ TEST(Stepper, GivesEachStageCoarseDataOfItsOwnTime) {
     }
     EXPECT_LT(mismatch(1, 4, true, 0.01), 1e-4);
     EXPECT_EQ(mismatch(2, 2, false, 0.1), 0);
+}
+
+/// A stencil writes the ghosts of the field that it reads, by its own walls.
+struct TaggedWithOtherWalls : Growth {
+    void tag(Field<int>& /*tags*/, const Field<double>& /*u*/, int level) override {
+        fill_ghosts(stepper->cells(level), {.walls = Wall::reflect_odd()});
+    }
+
+    const Stepper* stepper = nullptr;
+};
+
+TEST(Stepper, GivesTheStageAfterARegridItsOwnWalls) {
+    TaggedWithOtherWalls physics;
+    Stepper stepper(test_context(), {.cells = {16}}, {.max_level = 1},
+                    {.walls = Wall::reflect_even(), .regrid_intervals = {1}}, physics);
+    physics.stepper = &stepper;
+    stepper.initialise();
+    for (const double time : {0.0, 0.1}) stepper.advance(time, 0.1);
+    EXPECT_EQ(physics.largest_mismatch, 0);
 }
 
 TEST(Stepper, RefusesAWallWithoutARule) {
