@@ -14,8 +14,6 @@ constexpr Index largest_patch{256, 8, 16};
 constexpr std::size_t points_per_batch = std::size_t{1} << 20U;
 
 void evaluate_region(Expression& expression, const AnyField& field, const Box& region, double time, double* values) {
-    const Domain& domain = field.layout().domain();
-    const Index nodal = field.centring().nodal;
     const Index size = region.size();
     const std::array varies{expression.varies_along(0), expression.varies_along(1), expression.varies_along(2)};
     for_each_index(Box{region.lo, {region.lo.x, region.hi.y, region.hi.z}}, [&](Index point) {
@@ -24,17 +22,22 @@ void evaluate_region(Expression& expression, const AnyField& field, const Box& r
         const int repeats = !varies[2] && point.z > region.lo.z ? size.y : !varies[1] && point.y > region.lo.y ? 1 : 0;
         if (repeats > 0) return static_cast<void>(std::copy_n(row - repeats * size.x, size.x, row));
         for (int i = 0; i < size.x; ++i, ++point.x) {
-            std::array<double, 3> position{};
-            for (int axis = 0; axis < domain.dimension(); ++axis) {
-                position[axis] =
-                    nodal[axis] != 0 ? domain.node(axis, point[axis]) : domain.cell_centre(axis, point[axis]);
-            }
-            row[i] = varies[0] || i == 0 ? expression(position, time) : row[0];
+            row[i] = varies[0] || i == 0 ? expression(coordinates_of(field, point), time) : row[0];
         }
     });
 }
 
 }  // namespace
+
+std::array<double, 3> coordinates_of(const AnyField& field, Index point) {
+    const Domain& domain = field.layout().domain();
+    const Index nodal = field.centring().nodal;
+    std::array<double, 3> position{};
+    for (int axis = 0; axis < domain.dimension(); ++axis) {
+        position[axis] = nodal[axis] != 0 ? domain.node(axis, point[axis]) : domain.cell_centre(axis, point[axis]);
+    }
+    return position;
+}
 
 void evaluate(Field<double>& field, const Expression& expression, EvaluateOptions options) {
     std::vector<std::optional<Expression>> of_thread(field.device().threads());
