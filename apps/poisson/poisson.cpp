@@ -119,6 +119,7 @@ public:
         }
         summary["iterations"] = std::int64_t{result_.iterations()};
         summary["residual"] = result_.residual();
+        summary["solver_setup_seconds"] = solver_setup_seconds_;
         if (solver_.is_singular()) summary["removed_mean"] = result_.removed_mean;
         if (!settings_.given("poisson.exact")) return;
 
@@ -146,11 +147,9 @@ private:
     }
 
     [[noreturn]] void refuse_at(const char* key, std::string problem, const bf::AnyField& field, bf::Index at) const {
-        const bf::Domain& domain = field.layout().domain();
-        for (int axis = 0; axis < domain.dimension(); ++axis) {
-            const bool on_face = field.centring().nodal[axis] != 0;
-            problem += std::string(axis == 0 ? " at " : ", ") + "xyz"[axis] + " = " +
-                       std::to_string(on_face ? domain.node(axis, at[axis]) : domain.cell_centre(axis, at[axis]));
+        const std::array<double, 3> position = bf::coordinates_of(field, at);
+        for (int axis = 0; axis < field.layout().domain().dimension(); ++axis) {
+            problem += std::string(axis == 0 ? " at " : ", ") + "xyz"[axis] + " = " + std::to_string(position[axis]);
         }
         settings_.refuse(key, problem);
     }
@@ -167,7 +166,7 @@ private:
         return fields;
     }
 
-    bf::EllipticSolver make_solver(const bf::Walls& walls) const {
+    bf::EllipticSolver make_solver(const bf::Walls& walls) {
         bf::EllipticCoefficients coefficients;
         Levels alpha;
         if (settings_.given("poisson.alpha")) {
@@ -185,13 +184,20 @@ private:
             coefficients.beta = *extremes.begin();
             if (extremes.size() > 1) coefficients.beta_on_faces = {beta[0], beta[1], beta[2]};
         }
-        return {layouts_, walls, coefficients};
+        const bf::Context& context = layouts_[0].context();
+        context.synchronize();
+        const bf::Stopwatch clock;
+        bf::EllipticSolver solver(layouts_, walls, coefficients);
+        context.synchronize();
+        solver_setup_seconds_ = context.communicator().max(clock.seconds());
+        return solver;
     }
 
     bf::Settings settings_;
     std::vector<bf::Layout> layouts_;
     Levels phi_;
     Levels rhs_;
+    double solver_setup_seconds_ = 0;
     bf::EllipticSolver solver_;
     bf::SolveResult result_;
 };

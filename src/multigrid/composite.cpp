@@ -1,36 +1,11 @@
 #include "multigrid/composite.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "boxfield/amr/levels.hpp"
 #include "boxfield/exchange/ghosts.hpp"
-#include "boxfield/exchange/redistribute.hpp"
 #include "boxfield/field/algebra.hpp"
-#include "boxfield/field/reductions.hpp"
 #include "multigrid/checks.hpp"
 
 namespace boxfield::multigrid {
-
-void copy_across(Values& to, const Values& from) {
-    to.layout() == from.layout() ? copy(to, from) : parallel_copy(to, from);
-}
-
-void average_all_down(const OutputLevels& fields) {
-    for (std::size_t level = fields.size() - 1; level > 0; --level)
-        average_down(fields[level - 1].get(), fields[level].get());
-}
-
-double largest(const Stack& stack) {
-    std::vector<PendingReduction<double>> pending;
-    for (const Values& field : stack) pending.push_back(start_norm_max(field));
-    double result = 0;
-    for (const auto& of_level : pending) {
-        const double value = of_level.get();
-        if (value > result || std::isnan(value)) result = value;
-    }
-    return result;
-}
 
 Composite::Composite(const std::vector<Layout>& layouts, const FixedWalls& fixed) {
     for (std::size_t level = 0; level < layouts.size(); ++level) {

@@ -5,13 +5,10 @@
 
 #include "boxfield/amr/average_down.hpp"
 #include "boxfield/field/recording.hpp"
-#include "boxfield/multigrid/elliptic_solver.hpp"
 #include "multigrid/ladder.hpp"
+#include "multigrid/stack.hpp"
 
 namespace boxfield::multigrid {
-
-/// A field on each level.
-using Stack = std::vector<Values>;
 
 /// The equation on all levels together: its operator, its cycle, and the fields that they work on.
 /// A cell that a finer level covers has no equation, so its residual is zero.
@@ -63,14 +60,5 @@ private:
     double contrast_ = 1;
     bool is_singular_ = false;
 };
-
-/// Between fields on the caller's boxes and on the solver's, which differ if the caller's cannot be halved.
-void copy_across(Values& to, const Values& from);
-
-/// Gives each covered cell or face the mean of the finer ones, through temporary fields.
-void average_all_down(const OutputLevels& fields);
-
-/// The largest absolute value on any level, or NaN.
-[[nodiscard]] double largest(const Stack& stack);
 
 }  // namespace boxfield::multigrid

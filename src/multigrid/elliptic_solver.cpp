@@ -60,18 +60,6 @@ void store_wall_values(Values& field, EllipticSolver::WallValue value) {
     write_patches(field, patches, {}, std::as_bytes(std::span(values)));
 }
 
-/// Of a stack that has been averaged down.
-double mean_of(const Stack& stack) {
-    return sum(stack[0]) / static_cast<double>(stack[0].layout().domain().box().count());
-}
-
-void subtract_constant(Stack& stack, double constant, Stack& scratch) {
-    for (std::size_t level = 0; level < stack.size(); ++level) {
-        fill(scratch[level], constant);
-        axpy(stack[level], -1, scratch[level]);
-    }
-}
-
 /// Makes the right-hand side of a singular problem solvable, and returns what that subtracted.
 double remove_imbalance(Composite& equation, double max_imbalance) {
     const double mean = mean_of(equation.rhs);
@@ -97,11 +85,6 @@ double remove_imbalance(Composite& equation, double max_imbalance) {
 double safe_scale(double rhs_size) {
     const int exponent = std::ilogb(rhs_size);
     return std::abs(exponent) < 256 ? 1 : std::ldexp(1, std::clamp(-exponent, -1000, 1000));
-}
-
-void scale_all(Stack& stack, double factor) {
-    if (factor == 1) return;
-    for (Values& field : stack) scale(field, factor);
 }
 
 InputLevels as_inputs(const OutputLevels& fields) { return {fields.begin(), fields.end()}; }

@@ -7,7 +7,6 @@
 #include <limits>
 
 #include "boxfield/field/algebra.hpp"
-#include "boxfield/field/reductions.hpp"
 
 namespace boxfield::multigrid {
 namespace {
@@ -17,22 +16,6 @@ constexpr double default_tolerance = 1e-10;
 constexpr double slow_cycle = 0.2;
 /// Across a jump in beta by more than this, linear interpolation can make cycles diverge.
 constexpr double high_contrast = 30;
-
-/// The integral of a × b, in cells of level 0. One of the two is zero where a finer level covers it.
-double integral_of_product(const Stack& a, const Stack& b) {
-    std::vector<PendingReduction<double>> pending;
-    for (std::size_t level = 0; level < a.size(); ++level) pending.push_back(start_dot(a[level], b[level]));
-    double total = 0;
-    for (std::size_t level = 0; level < a.size(); ++level) {
-        total +=
-            pending[level].get() * (a[level].layout().domain().cell_volume() / a[0].layout().domain().cell_volume());
-    }
-    return total;
-}
-
-void add_multiple(Stack& to, double factor, const Stack& from) {
-    for (std::size_t level = 0; level < to.size(); ++level) axpy(to[level], factor, from[level]);
-}
 
 /// Whether the last few iterations have not halved the residual.
 bool has_stalled(const std::vector<double>& history) {

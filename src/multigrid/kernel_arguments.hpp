@@ -54,8 +54,10 @@ struct CoefficientsOf {
         detail::FieldAccess fields[4];
 
         [[nodiscard]] BF_INLINE detail::SameInTile<BoxCoefficients> open(const detail::TileWork& work) const {
-            const int box = work.tile.box;
-            return {{is_variable, constants, view(0, box), view(1, box), view(2, box), view(3, box)}};
+            return {of_box(work.tile.box)};
+        }
+        [[nodiscard]] BF_INLINE BoxCoefficients of_box(int box) const {
+            return {is_variable, constants, view(0, box), view(1, box), view(2, box), view(3, box)};
         }
         [[nodiscard]] BF_INLINE Input view(int field, int box) const {
             return fields[field].view<const double>(box, 0, /*unchanging=*/true);
@@ -63,17 +65,19 @@ struct CoefficientsOf {
     };
 
     [[nodiscard]] detail::ArgumentUse use() const { return {.memory = grid.rhs.memory()}; }
-    [[nodiscard]] Bound bind(detail::LoopPlan& plan) const {
+    [[nodiscard]] Bound bind(detail::LoopPlan& plan) const { return at(plan.place()); }
+    [[nodiscard]] Bound at(Place place) const {
         Bound bound{grid.variable.has_value(), grid.constants.data<double>(), {}};
-        for (int at = 0; at < 4; ++at) bound.fields[at] = field(at).access(plan.place());
+        for (int which = 0; which < 4; ++which) bound.fields[which] = field(which).access(place);
         return bound;
     }
 
 private:
     /// An unused axis has weight zero, so any finite values serve as its beta.
-    [[nodiscard]] const Values& field(int at) const {
+    [[nodiscard]] const Values& field(int which) const {
         if (!grid.variable) return grid.rhs;
-        return at == 0 || at > std::ssize(grid.variable->beta) ? grid.variable->alpha : grid.variable->beta[at - 1];
+        const CoefficientFields& all = *grid.variable;
+        return which == 0 || which > std::ssize(all.beta) ? all.alpha : all.beta[which - 1];
     }
 };
 

@@ -4,41 +4,27 @@
 
 #include "boxfield/exchange/redistribute.hpp"
 #include "boxfield/field/algebra.hpp"
+#include "multigrid/grid_layouts.hpp"
 
 namespace boxfield::multigrid {
 namespace {
 
 constexpr int sweeps = 2;
 
-/// A grid with no more cells than this is not worth sharing among ranks.
-constexpr std::int64_t cells_of_merged_box = 32 * 32 * 32;
+/// Up to this size the bottom solver is quicker than further grids. A cycle gains less from its other parts.
+constexpr BottomChoice usual_bottom{512, 1e-2};
 
-/// Whether each box holds whole cells of the grid that is `ratio` times coarser.
-bool can_coarsen(const Layout& layout, Index ratio) {
-    const Box all = layout.domain().box();
-    return std::all_of(layout.boxes().begin(), layout.boxes().end(), [&](const Box& box) {
-        const Box from_first = shift(box, -all.lo);
-        return intersect(refine(coarsen(from_first, ratio), ratio), shift(all, -all.lo)) == from_first;
-    });
+/// Conjugate gradients slow down unless their preconditioner is the same linear map each time. And they meet rough
+/// coefficients, which lose detail on each coarser grid, so the bottom is as large as costs little beside the cycle.
+BottomChoice symmetric_bottom(const Layout& top) {
+    return {std::max<std::int64_t>(64, top.boxes().cell_count() / 4096), 1e-10};
 }
 
-/// Covers `domain` with boxes that can be halved several times.
-Layout merged_layout(const Context& context, const Domain& domain) {
-    const Box all = domain.box();
-    if (context.ranks() == 1 || all.count() <= cells_of_merged_box) return {context, domain, {all}, {.owners = {0}}};
-    constexpr Index sizes[] = {{1 << 15, 1, 1}, {256, 128, 1}, {32, 32, 32}};
-    const Index size = sizes[domain.dimension() - 1];
-    std::vector<Box> boxes;
-    for_each_index(coarsen(shift(all, -all.lo), size),
-                   [&](Index place) { boxes.push_back(intersect(all, Box::of_size(size, all.lo + place * size))); });
-    return {context, domain, std::move(boxes)};
-}
-
-bool is_worth_merging(const Layout& layout) {
-    const std::int64_t cells = layout.domain().box().count();
-    const int boxes = layout.boxes().size();
-    return boxes > 1 &&
-           (layout.context().ranks() == 1 || cells <= cells_of_merged_box || cells < boxes * (cells_of_merged_box / 8));
+/// Whether the top grid of level 0 can have the caller's boxes.
+bool suits_top(const Layout& layout, const Axes& axes) {
+    if (layout.boxes().size() == 1) return true;
+    return can_coarsen(layout, next_ratio(axes)) && !BottomSolver::takes(axes, usual_bottom.most_cells) &&
+           !is_quicker_in_one_box(layout);
 }
 
 /// Over-relaxing damps short waves better, and the more so the more axes they have.
@@ -52,39 +38,43 @@ double relaxation_for(const Axes& axes) {
 
 Ladder::Ladder(const Layout& layout, const FixedWalls& fixed, std::optional<Index> ratio) {
     const Axes axes = axes_of(layout.domain(), fixed);
-    const bool keeps_boxes = ratio || can_coarsen(layout, next_ratio(axes));
-    grids_.emplace_back(keeps_boxes ? layout : merged_layout(layout.context(), layout.domain()), axes);
-    if (ratio) interface_.emplace(top(), *ratio);
+    grids_.emplace_back(ratio || suits_top(layout, axes) ? layout : merged_layout(layout.context(), layout.domain()),
+                        axes);
+    if (ratio) {
+        interface_.emplace(top(), *ratio);
+        descend_towards(*ratio);
+    } else {
+        bottom_ = descend_to(usual_bottom);
+        symmetric_bottom_ = descend_to(symmetric_bottom(layout));
+    }
+}
 
+Ladder::Bottom Ladder::descend_to(const BottomChoice& choice) {
+    std::size_t depth = 0;
+    for (; !BottomSolver::takes(grids_[depth].axes, choice.most_cells); ++depth) {
+        if (depth == descents_.size()) add_grid(next_ratio(grids_.back().axes));
+    }
+    return {depth, BottomSolver(grids_[depth], choice.tolerance)};
+}
+
+void Ladder::descend_towards(Index ratio) {
     Index reached = Index::all(1);
     while (true) {
         const Index step = next_ratio(grids_.back().axes);
-        if (step == Index::all(1)) return;
-        if (ratio) {
-            reached = reached * step;
-            if (all_at_most(*ratio, reached) || !can_coarsen(grids_.back().layout(), step)) return;
-        }
+        reached = reached * step;
+        if (step == Index::all(1) || all_at_most(ratio, reached) || !can_coarsen(grids_.back().layout(), step)) return;
         add_grid(step);
     }
 }
 
 void Ladder::add_grid(Index ratio) {
-    const Layout fine = grids_.back().layout();
     const Axes axes = coarsened(grids_.back().axes, ratio);
-    Domain domain = fine.domain();
-    for (int axis = 0; axis < domain.dimension(); ++axis) {
-        domain.first[axis] = axes[axis].first;
-        domain.cells[axis] = axes[axis].count;
-    }
-    std::vector<Box> boxes;
-    for (const Box& box : fine.boxes())
-        boxes.push_back(shift(coarsen(shift(box, -fine.domain().first), ratio), domain.first));
-    const Layout halved(fine.context(), domain, std::move(boxes), {.owners = fine.partition().owners()});
+    const Layout halved = coarser_layout(grids_.back().layout(), axes, ratio);
 
     descents_.push_back({Transfer(grids_.back(), halved, ratio)});
     const bool merges = !interface_ && (is_worth_merging(halved) || !can_coarsen(halved, next_ratio(axes)));
     if (merges) descents_.back().relay = with_zero_ghosts(halved);
-    grids_.emplace_back(merges ? merged_layout(fine.context(), domain) : halved, axes);
+    grids_.emplace_back(merges ? merged_layout(halved.context(), halved.domain()) : halved, axes);
 }
 
 void Ladder::set_constants(double alpha, double beta, bool is_variable) {
@@ -150,9 +140,8 @@ void Ladder::find_top_residual(Sides sides) { find_residual_at(0, sides); }
 
 void Ladder::v_cycle(std::size_t depth, Sides sides, CycleShape shape) {
     Grid& grid = grids_[depth];
-    const Box cells = grid.layout().domain().box();
-    if (cells.count() == 1)
-        return relax_from_zero(grid, grid.correction, {(cells.lo.x + cells.lo.y + cells.lo.z) & 1, 1});
+    const std::optional<Bottom>& bottom = shape == CycleShape::symmetric ? symmetric_bottom_ : bottom_;
+    if (bottom && depth == bottom->depth) return bottom->solver.solve(grid);
     const int first_on_way_up = shape == CycleShape::symmetric ? 1 : 0;
     if (depth == descents_.size()) {
         // A lone grid is smoothed once before the level below has its turn, and once after.
@@ -171,7 +160,7 @@ void Ladder::v_cycle(std::size_t depth, Sides sides, CycleShape shape) {
 
 void Ladder::cycle(Sides sides, CycleShape shape) {
     if (shape != CycleShape::full || interface_) return v_cycle(0, sides, shape);
-    const std::size_t bottom = descents_.size();
+    const std::size_t bottom = bottom_->depth;
     for (std::size_t depth = 0; depth < bottom; ++depth) restrict_from(depth, grids_[depth].rhs, grids_[depth + 1].rhs);
     v_cycle(bottom, Sides::neither, shape);
     for (std::size_t depth = bottom; depth-- > 0;) {

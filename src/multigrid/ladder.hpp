@@ -3,11 +3,18 @@
 #include <optional>
 #include <vector>
 
+#include "multigrid/bottom.hpp"
 #include "multigrid/interface.hpp"
 
 namespace boxfield::multigrid {
 
-/// The ever coarser grids of one level, and the cycles that run on them. Those of level 0 end with a single cell.
+/// How large a bottom may be, and how well it is solved.
+struct BottomChoice {
+    std::int64_t most_cells;
+    double tolerance;
+};
+
+/// The ever coarser grids of one level, and the cycles that run on them. Those of level 0 end with the bottom solver's.
 /// Those of a refined level end where the level below can take over, which is often at once.
 class Ladder {
 public:
@@ -37,6 +44,14 @@ private:
         std::optional<Values> relay;
     };
 
+    /// Where a cycle of level 0 turns back.
+    struct Bottom {
+        std::size_t depth;
+        BottomSolver solver;
+    };
+
+    [[nodiscard]] Bottom descend_to(const BottomChoice& choice);
+    void descend_towards(Index ratio);
     void add_grid(Index ratio);
     void v_cycle(std::size_t depth, Sides sides, CycleShape shape);
     void smooth(std::size_t depth, Sides sides, int first_colour);
@@ -48,6 +63,8 @@ private:
     std::vector<Grid> grids_;
     std::vector<Descent> descents_;
     std::optional<Interface> interface_;
+    std::optional<Bottom> bottom_;
+    std::optional<Bottom> symmetric_bottom_;
 };
 
 }  // namespace boxfield::multigrid

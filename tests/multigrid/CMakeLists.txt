@@ -1,4 +1,4 @@
-boxfield_add_test(multigrid SOURCES case.cpp convergence_test.cpp solver_test.cpp RANKS 1 3)
+boxfield_add_test(multigrid SOURCES bottom_test.cpp case.cpp convergence_test.cpp solver_test.cpp RANKS 1 3)
 
 if(NOT BOXFIELD_APPS)
     return()

@@ -126,6 +126,23 @@ TEST_F(EllipticConvergence, AwkwardSizesAndStretchedCellsTakeFewCycles) {
     }
 }
 
+TEST_F(EllipticConvergence, LargeGridsThatHalveOnlyAFewTimesTakeFewCycles) {
+    for (const Index cells : {Index{96, 96, 96}, {100, 100, 100}, {128, 128, 8}}) {
+        EXPECT_LE(Setting({.domain = {.cells = cells}}, 32).solve().iterations(), 8) << to_string(cells);
+    }
+}
+
+// Grids coarser than 8³ join the bubbles, and cycles that go on to those need 46 iterations.
+TEST_F(EllipticConvergence, TheBottomSolverKeepsBubblesApart) {
+    if (test_context().ranks() > 1) GTEST_SKIP() << "the same on any ranks";
+    const Formula bubbles = [](const Point& at) {
+        return std::sin(9 * at[0]) * std::sin(10 * at[1]) * std::sin(11 * at[2]) > 0.3 ? 1000 : 1;
+    };
+    const Formula rhs = [](const Point& at) { return sines(at, two_pi) + sines(at, 2 * two_pi); };
+    Setting setting({.domain = {.cells = {128, 128, 128}}, .beta = bubbles, .rhs = rhs}, 64);
+    EXPECT_LE(setting.solve().iterations(), 30);
+}
+
 TEST_F(EllipticConvergence, JumpsOfAThousandConvergeByDefault) {
     const auto ball = [](const Point& at) { return std::hypot(at[0] - 0.47, at[1] - 0.52, at[2] - 0.5) < 0.28; };
     const std::pair<Formula, int> cases[] = {{[=](const Point& at) { return ball(at) ? 1000 : 1; }, 25},

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <numbers>
 
 #include "boxfield/device/fault.hpp"
 #include "poisson_inputs.hpp"
@@ -27,6 +28,7 @@ TEST(PoissonProgram, HasTheErrorOfAmrexAndOneChecksumOnTwoLevels) {
     ASSERT_EQ(alone.status, 0) << alone.output;
     EXPECT_NEAR(alone.numbers.at("/error_max"), 1.257e-3, 1e-6);
     EXPECT_LE(alone.numbers.at("/residual"), 1e-10);
+    EXPECT_LT(alone.numbers.at("/solver_setup_seconds"), alone.numbers.at("/setup_seconds"));
     EXPECT_EQ(alone.numbers.at("/cell_updates"), alone.numbers.at("/iterations") * 2 * 64 * 64 * 64);
     const JobResult shared = poisson_job(shipped_poisson_inputs, 3, two_levels + Words{"amr.max_grid_size=16"});
     EXPECT_EQ(shared.texts.at("/checksum"), alone.texts.at("/checksum"));
@@ -43,6 +45,22 @@ TEST(PoissonProgram, VariableCoefficientsAndWallFormulasAreOfSecondOrder) {
             order_between(poisson_job(inputs, 1, {"amr.n_cell=64 64"}), poisson_job(inputs, 2, {"amr.n_cell=128 128"})),
             2, 0.15);
     }
+}
+
+// Between insulating walls, alpha phi adds up to what rhs does. So the error of the mean is that of sampling rhs.
+TEST(PoissonProgram, TheMeanErrorBetweenInsulatingWallsIsThatOfTheSumOfTheSources) {
+    const std::string inputs =
+        "amr.n_cell = 64  amr.max_level = 1  poisson.lo_bc = neumann  poisson.hi_bc = neumann  poisson.alpha = 0.01\n"
+        "poisson.exact = \"cos(2*pi*x)\"  poisson.rhs = \"(0.01 + 4*pi^2)*cos(2*pi*x)\"\n";
+    // The cells of level 0 alone would give the exact sum, 0. Those of level 1 replace its middle half.
+    constexpr double k = 2 * std::numbers::pi;
+    const auto middle_half = [](int cells) {
+        double sum = 0;
+        for (int i = cells / 4; i < 3 * cells / 4; ++i) sum += k * k * std::cos(k * (i + 0.5) / cells) / cells;
+        return sum;
+    };
+    const double shift = std::abs(middle_half(128) - middle_half(64)) / 0.01;
+    EXPECT_NEAR(poisson_job(inputs, 1, {}).numbers.at("/error_l1"), shift, 1e-3 * shift);
 }
 
 TEST(PoissonProgram, SaysWhyItCannotSolve) {

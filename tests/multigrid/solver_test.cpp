@@ -32,10 +32,12 @@ void add_random_level(Case& problem, Random& random) {
 
 Case random_case(Random& random) {
     const int dimension = random.between(1, 3);
+    // Most small domains are the bottom solver's alone.
+    const int most_cells = (dimension == 3 ? 8 : 30) * random.pick({1, 2, 2});
     Case problem;
     for (int axis = 0; axis < dimension; ++axis) {
         Domain& domain = problem.domain;
-        domain.cells[axis] = random.between(axis == 0 ? 3 : 1, dimension == 3 ? 10 : 30);
+        domain.cells[axis] = random.between(axis == 0 ? most_cells / 3 + 1 : 1, most_cells);
         domain.first[axis] = random.between(-9, 9);
         domain.periodic[axis] = random.one_in(3);
         domain.lower[axis] = -0.25;
@@ -90,6 +92,8 @@ TEST(EllipticSolver, LargeGridsThatSeveralRanksShareHaveTheSameBits) {
     const auto bits = [&](int box_size, const Context& context) {
         Setting setting(problem, box_size, context);
         setting.solve({.tolerance = 1e-3});
+        // These turn back at a bottom of their own.
+        setting.solve({.tolerance = 1e-4, .method = EllipticMethod::conjugate_gradients});
         return checksum(setting.phi[0]);
     };
     const std::uint64_t on_odd_boxes = bits(125, test_context());
@@ -97,7 +101,7 @@ TEST(EllipticSolver, LargeGridsThatSeveralRanksShareHaveTheSameBits) {
     EXPECT_EQ(bits(1024, Context(MPI_COMM_SELF)), on_odd_boxes);
 }
 
-Case two_levels() { return {.domain = {.cells = {16, 16}}, .refinements = {{2, {{{4, 0}, {11, 7}}}}}}; }
+Case two_levels() { return {.domain = {.cells = {32, 32}}, .refinements = {{2, {{{8, 0}, {23, 15}}}}}}; }
 
 TEST(EllipticSolver, SolvesAgainWithNoAllocationAndNoMemoryOfEarlierSolves) {
     Setting setting(two_levels(), 8);
@@ -116,6 +120,42 @@ TEST(EllipticSolver, SolvesAgainWithNoAllocationAndNoMemoryOfEarlierSolves) {
     EXPECT_EQ(after.tables, before.tables);
     EXPECT_EQ(after.graph_captures, before.graph_captures);
     EXPECT_EQ(checksum(setting.phi[1]), first_bits);
+}
+
+TEST(EllipticSolver, ACycleIsOneGraphOrGraphsBetweenMessages) {
+    Device& device = test_context().device();
+    if (!device.has_gpu()) GTEST_SKIP() << "needs a GPU";
+    Setting setting(two_levels(), 8);
+    const Counters before = device.counters();
+    // Each cycle is followed by a residual, and one comes first.
+    const int recordings = 2 * setting.solve().iterations() + 1;
+    const std::int64_t graphs = device.counters().graph_replays - before.graph_replays;
+    EXPECT_TRUE(test_context().ranks() == 1 ? graphs == recordings : graphs > recordings) << graphs;
+    EXPECT_EQ(device.counters().graph_captures, before.graph_captures);
+}
+
+TEST(EllipticSolver, ByDefaultItTakesConjugateGradientsOnlyForAHighContrast) {
+    for (const auto& [contrast, method] :
+         {std::pair(2.0, EllipticMethod::cycles), {100.0, EllipticMethod::conjugate_gradients}}) {
+        Case problem = two_levels();
+        problem.beta = [high = contrast](const Point& at) { return std::pow(high, at[0]); };
+        const SolveResult by_default = Setting(problem).solve();
+        for (const EllipticMethod asked : {EllipticMethod::cycles, EllipticMethod::conjugate_gradients}) {
+            Setting setting(problem);
+            EXPECT_EQ(setting.solve({.method = asked}).history == by_default.history, asked == method) << contrast;
+            EXPECT_LE(setting.true_residual(), 2e-10);
+        }
+    }
+}
+
+TEST(EllipticSolver, ATinyAlphaSetsTheMeanBetweenInsulatingWalls) {
+    for (const EllipticMethod method : {EllipticMethod::cycles, EllipticMethod::conjugate_gradients}) {
+        Case problem{.domain = {.cells = {37, 21}}, .constant_alpha = 1e-9};
+        problem.is_neumann.fill({true, true});
+        Setting setting(problem);
+        EXPECT_LE(setting.solve({.method = method}).iterations(), 15);
+        EXPECT_NEAR(integral({setting.phi[0]}), 1.5e9, 1);
+    }
 }
 
 TEST(EllipticSolver, CoefficientsCanChangeBetweenConstantAndVariable) {
@@ -204,7 +244,7 @@ TEST(EllipticSolver, RefusesWhatCannotWork) {
                              {.domain = square, .beta = [](const Point& at) { return at[0]; }}));
     EXPECT_TRUE(refuses_case("not finite", {.domain = square, .rhs = [](const Point&) { return NAN; }}));
     Case touching = two_levels();
-    touching.refinements.push_back({2, {{{8, 4}, {11, 7}}}});
+    touching.refinements.push_back({2, {{{16, 4}, {19, 7}}}});
     EXPECT_TRUE(refuses_case("not a cell away from the edge of level 1", touching));
 
     Setting setting(two_levels(), 8);
