@@ -19,35 +19,9 @@ class BinnedSum {
 public:
     /// At most 2^23 terms at a time. The more there are, the less each costs; on the host this vectorises.
     BF_INLINE void add(const double* terms, int count) {
-        int exponent = 0;
-        BF_UNROLL
-        for (int at = 0; at < count; ++at) {
-            const int of_term = biased_exponent(terms[at]);
-            exponent = of_term > exponent ? of_term : exponent;
+        BF_NO_UNROLL
+        while (!add_if_all_fit(terms, count) && make_room_for(terms, count)) {
         }
-        if (exponent == non_finite_exponent) {
-            BF_UNROLL
-            for (int at = 0; at < count; ++at)
-                non_finite_ += biased_exponent(terms[at]) == exponent ? raised(terms[at]) : 0;
-            return;
-        }
-        // The power is below 2^bound. It must be below half a unit of the bin above, where its digit is then zero.
-        const int bound = Power * (exponent - 1022);
-        if (bound >= unit_exponent(top_ + 1)) raise_top((bound - unit_exponent(0)) / bin_bits);
-        const double to_top_units = power_of_two(-unit_exponent(top_) / Power);
-        std::int64_t high = 0;
-        std::int64_t middle = 0;
-        std::int64_t low = 0;
-        BF_UNROLL
-        for (int at = 0; at < count; ++at) {
-            double rest = raised(terms[at] * to_top_units);
-            high += take_digit(rest, 1);
-            middle += take_digit(rest, 0x1p-40);
-            low += take_digit(rest, 0x1p-80);
-        }
-        high_ += high;
-        middle_ += middle;
-        low_ += low;
     }
     BF_INLINE void add(double term) { add(&term, 1); }
 
@@ -101,11 +75,60 @@ private:
     }
 
     // Adding 1.5 × 2^52 units rounds to whole units, and leaves their number in the low bits.
-    BF_INLINE static std::int64_t take_digit(double& rest, double unit) {
-        const double rounder = 0x1.8p52 * unit;
-        const double rounded = rest + rounder;
-        rest -= rounded - rounder;
-        return bits_as<std::int64_t>(rounded) - bits_as<std::int64_t>(rounder);
+    BF_INLINE static double rounder(double unit) { return 0x1.8p52 * unit; }
+    /// The digit plus the bits of the rounder.
+    BF_INLINE static std::uint64_t take_digit(double& rest, double unit) {
+        const double rounded = rest + rounder(unit);
+        rest -= rounded - rounder(unit);
+        return bits_as<std::uint64_t>(rounded);
+    }
+    BF_INLINE static std::int64_t less_rounders(std::uint64_t digits, int count, double unit) {
+        return static_cast<std::int64_t>(digits - count * bits_as<std::uint64_t>(rounder(unit)));
+    }
+
+    // Nearly all terms fit, and testing that beside the digits costs less than finding the largest first.
+    BF_INLINE bool add_if_all_fit(const double* terms, int count) {
+        constexpr std::int64_t all_but_sign = 0x7fff'ffff'ffff'ffff;
+        const int too_high = unit_exponent(top_ + 1) / Power + 1022;
+        const std::int64_t limit = std::int64_t{too_high < non_finite_exponent ? too_high : non_finite_exponent} << 52U;
+        const double to_top_units = power_of_two(-unit_exponent(top_) / Power);
+        std::int64_t negative_if_all_fit = -1;
+        std::uint64_t high = 0;
+        std::uint64_t middle = 0;
+        std::uint64_t low = 0;
+        BF_UNROLL
+        for (int at = 0; at < count; ++at) {
+            negative_if_all_fit &= (bits_as<std::int64_t>(terms[at]) & all_but_sign) - limit;
+            double rest = raised(terms[at] * to_top_units);
+            high += take_digit(rest, 1);
+            middle += take_digit(rest, 0x1p-40);
+            low += take_digit(rest, 0x1p-80);
+        }
+        if (negative_if_all_fit >= 0) return false;
+        high_ += less_rounders(high, count, 1);
+        middle_ += less_rounders(middle, count, 0x1p-40);
+        low_ += less_rounders(low, count, 0x1p-80);
+        return true;
+    }
+
+    /// False if some terms are not finite. Those are then added, and the others no longer matter.
+    BF_INLINE bool make_room_for(const double* terms, int count) {
+        int exponent = 0;
+        BF_UNROLL
+        for (int at = 0; at < count; ++at) {
+            const int of_term = biased_exponent(terms[at]);
+            exponent = of_term > exponent ? of_term : exponent;
+        }
+        if (exponent == non_finite_exponent) {
+            BF_UNROLL
+            for (int at = 0; at < count; ++at)
+                non_finite_ += biased_exponent(terms[at]) == exponent ? raised(terms[at]) : 0;
+            return false;
+        }
+        // The power is below 2^bound. It must be below half a unit of the bin above, where its digit is then zero.
+        const int bound = Power * (exponent - 1022);
+        raise_top((bound - unit_exponent(0)) / bin_bits);
+        return true;
     }
 
     BF_INLINE void raise_top(int bin) {
