@@ -4,6 +4,7 @@
 #include <span>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 
 namespace boxfield {
 namespace {
@@ -105,36 +106,8 @@ private:
     std::vector<Box> rest_;
 };
 
-}  // namespace
-
-bool applies_before(const CopyPiece& a, const CopyPiece& b) {
-    if (a.to_box != b.to_box) return a.to_box < b.to_box;
-    if (a.from_ghosts != b.from_ghosts) return a.from_ghosts;
-    return std::tie(a.from_box, a.shift, a.region) < std::tie(b.from_box, b.shift, b.region);
-}
-
-std::span<const CopyPiece> pieces_for(const std::vector<CopyPiece>& pieces, int id) {
-    const auto [first, end] =
-        std::equal_range(pieces.begin(), pieces.end(), CopyPiece{.to_box = id},
-                         [](const CopyPiece& a, const CopyPiece& b) { return a.to_box < b.to_box; });
-    return {first, end};
-}
-
-CopyPlan plan_copy(const Partition& to, const Partition& from, const CopyRule& rule) {
-    return plan_copy(to, from, rule, [](int /*id*/) { return grow(Box{}, Index::all(2 * max_index)); });
-}
-
-CopyPlan plan_copy(const Partition& to, const Partition& from, const CopyRule& rule, FunctionRef<Box(int)> window) {
-    // Boxes further apart than this, in cells, have no points in common.
-    const Index reach = rule.to_ghosts + rule.from_ghosts + rule.centring.nodal;
-    PieceFinder finder(to, from, rule, window);
-    return plan_pieces(to, from, reach, [&](int to_box, int from_box, Index by, std::vector<CopyPiece>& pieces) {
-        finder.find(to_box, from_box, by, pieces);
-    });
-}
-
-CopyPlan plan_pieces(const Partition& to, const Partition& from, Index reach,
-                     FunctionRef<void(int, int, Index, std::vector<CopyPiece>&)> find) {
+template <class Find>
+CopyPlan plan_pairs(const Partition& to, const Partition& from, Index reach, const Find& find) {
     constexpr std::size_t usual_neighbours = 26;
     const int rank = to.rank();
     CopyPlan plan;
@@ -158,6 +131,54 @@ CopyPlan plan_pieces(const Partition& to, const Partition& from, Index reach,
         for (auto& [peer, pieces] : *messages) std::sort(pieces.begin(), pieces.end(), applies_before);
     }
     return plan;
+}
+
+/// The usual plan, made quickly: boxes share no cells, so each gives the ghosts of another one whole piece.
+CopyPlan plan_cell_ghosts(const Partition& to, const Partition& from, Index layers, FunctionRef<Box(int)> window) {
+    int wanting_box = -1;
+    Box wanted;
+    return plan_pairs(to, from, layers, [&](int to_box, int from_box, Index by, std::vector<CopyPiece>& pieces) {
+        const Box& valid = to.boxes()[to_box];
+        if (std::exchange(wanting_box, to_box) != to_box) wanted = intersect(grow(valid, layers), window(to_box));
+        const Box region = intersect(wanted, shift(from.boxes()[from_box], by));
+        if (!region.empty() && !overlap(region, valid)) pieces.push_back({to_box, from_box, region, by});
+    });
+}
+
+}  // namespace
+
+bool applies_before(const CopyPiece& a, const CopyPiece& b) {
+    if (a.to_box != b.to_box) return a.to_box < b.to_box;
+    if (a.from_ghosts != b.from_ghosts) return a.from_ghosts;
+    return std::tie(a.from_box, a.shift, a.region) < std::tie(b.from_box, b.shift, b.region);
+}
+
+std::span<const CopyPiece> pieces_for(const std::vector<CopyPiece>& pieces, int id) {
+    const auto [first, end] =
+        std::equal_range(pieces.begin(), pieces.end(), CopyPiece{.to_box = id},
+                         [](const CopyPiece& a, const CopyPiece& b) { return a.to_box < b.to_box; });
+    return {first, end};
+}
+
+CopyPlan plan_copy(const Partition& to, const Partition& from, const CopyRule& rule) {
+    return plan_copy(to, from, rule, [](int /*id*/) { return grow(Box{}, Index::all(2 * max_index)); });
+}
+
+CopyPlan plan_copy(const Partition& to, const Partition& from, const CopyRule& rule, FunctionRef<Box(int)> window) {
+    // Boxes further apart than this, in cells, have no points in common.
+    const Index reach = rule.to_ghosts + rule.from_ghosts + rule.centring.nodal;
+    if (rule.kind == CopyKind::ghost_fill && reach == rule.to_ghosts && !rule.faces_only) {
+        return plan_cell_ghosts(to, from, reach, window);
+    }
+    PieceFinder finder(to, from, rule, window);
+    return plan_pieces(to, from, reach, [&](int to_box, int from_box, Index by, std::vector<CopyPiece>& pieces) {
+        finder.find(to_box, from_box, by, pieces);
+    });
+}
+
+CopyPlan plan_pieces(const Partition& to, const Partition& from, Index reach,
+                     FunctionRef<void(int, int, Index, std::vector<CopyPiece>&)> find) {
+    return plan_pairs(to, from, reach, find);
 }
 
 }  // namespace boxfield

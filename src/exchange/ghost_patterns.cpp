@@ -13,6 +13,8 @@ using Entry = GhostPatterns::Entry;
 
 // A pattern costs about as much to build and store as the items of this many boxes.
 constexpr int fewest_sharers = 8;
+// Its own, and those of 26 neighbours.
+constexpr std::size_t usual_bases = 27;
 constexpr std::uint16_t no_piece = std::numeric_limits<std::uint16_t>::max();
 
 /// A box's memory, from the start of the sector that holds its first ghost.
@@ -30,31 +32,55 @@ struct BoxMemory {
     std::int64_t size = 0;
 };
 
-/// Equal for boxes that can share a pattern; 0 for a box that is too large for one. It sorts the arrivals.
-std::uint64_t signature_of(std::span<Arrival> arrivals, const BoxMemory& memory, std::vector<Index>& parts) {
-    if (memory.size >= no_piece) return 0;
-    const auto address = [&](const Arrival& arrival) { return memory.placement.offset(arrival.piece->region.lo); };
-    std::sort(arrivals.begin(), arrivals.end(),
-              [&](const Arrival& a, const Arrival& b) { return address(a) < address(b); });
-    parts.assign(1, memory.grown.size());
-    for (const auto& [piece, source] : arrivals) {
-        const std::int64_t extent =
-            source.placement.offset(piece->region.hi) - source.placement.offset(piece->region.lo);
-        if (extent > std::numeric_limits<std::int32_t>::max()) return 0;
-        parts.insert(parts.end(), {piece->region.lo - memory.grown.lo, piece->region.size(),
-                                   Index{source.placement.row_stride, source.placement.plane_stride}});
+/// What decides an arrival's entries, but for its base.
+struct Outline {
+    int address;
+    Index size;
+    int row_stride;
+    int plane_stride;
+};
+
+/// Puts a box's arrivals in memory order.
+class Survey {
+public:
+    /// Equal for boxes that can share a pattern; 0 for a box that is too large for one.
+    std::uint64_t signature_of(std::span<const Arrival> arrivals, const BoxMemory& memory) {
+        if (memory.size >= no_piece) return 0;
+        order_.resize(arrivals.size());
+        for (std::size_t at = 0; at < arrivals.size(); ++at) {
+            order_[at] = (memory.placement.offset(arrivals[at].piece->region.lo) - memory.base) << 16U | at;
+        }
+        std::sort(order_.begin(), order_.end());
+        outlines_.resize(arrivals.size() + 1);
+        for (std::size_t at = 0; at < arrivals.size(); ++at) {
+            const auto& [piece, source] = arrivals[number(at)];
+            const Index size = piece->region.size();
+            if (source.placement.offset(size) - source.placement.origin > std::numeric_limits<std::int32_t>::max())
+                return 0;
+            outlines_[at] = {static_cast<int>(order_[at] >> 16U), size, source.placement.row_stride,
+                             source.placement.plane_stride};
+        }
+        outlines_.back() = {.size = memory.grown.size()};
+        return hash_bytes(outlines_.data(), outlines_.size() * sizeof(Outline)) | 1U;
     }
-    return hash_bytes(parts.data(), parts.size() * sizeof(Index)) | 1U;
-}
+
+    /// Which of the arrivals comes `at` that place in memory order.
+    [[nodiscard]] std::size_t number(std::size_t at) const { return order_[at] & no_piece; }
+
+private:
+    /// Addresses, with the arrivals' numbers in the low bits. Integers sort fastest.
+    std::vector<std::uint32_t> order_;
+    std::vector<Outline> outlines_;
+};
 
 /// Appends the entries in memory order, such that a warp's store writes whole sectors wherever it can.
-void append_pattern(std::span<const Arrival> arrivals, const BoxMemory& memory, int sector, int warp,
-                    std::vector<Entry>& entries) {
+void append_pattern(std::span<const Arrival> arrivals, const Survey& survey, const BoxMemory& memory, int sector,
+                    int warp, std::vector<Entry>& entries) {
     std::vector<Entry> by_address(memory.size, {0, no_piece, 0});
     const int padding = std::max(memory.placement.row_stride - memory.grown.size().x, 0);
     for (std::size_t number = 0; number < arrivals.size(); ++number) {
-        const Box& region = arrivals[number].piece->region;
-        const Placement& source = arrivals[number].source.placement;
+        const Box& region = arrivals[survey.number(number)].piece->region;
+        const Placement& source = arrivals[survey.number(number)].source.placement;
         for_each_index(region, [&](Index at) {
             const std::int64_t to = memory.placement.offset(at) - memory.base;
             // The padding after a row gets the value of its last ghost, which costs no further read.
@@ -94,26 +120,34 @@ void GhostPatterns::take_repeated(std::vector<int>& boxes, FindArrivals find_arr
     std::vector<Candidate> candidates;
     std::vector<Entry> entries;
     std::vector<std::int64_t> bases;
+    bases.reserve(boxes.size() * usual_bases);
     std::vector<Arrival> arrivals;
-    std::vector<Index> scratch;
+    Survey survey;
     for (const int box : boxes) {
         const BoxMemory memory(shape, box);
         find_arrivals(box, arrivals);
-        const std::uint64_t signature = signature_of(arrivals, memory, scratch);
+        const std::uint64_t signature = survey.signature_of(arrivals, memory);
         Pattern& pattern = patterns[signature];
         candidates.push_back({&pattern, std::ssize(bases)});
         if (signature == 0) continue;
         bases.push_back(memory.base);
-        for (const auto& [piece, source] : arrivals) bases.push_back(source.placement.offset(piece->region.lo));
+        for (std::size_t at = 0; at < arrivals.size(); ++at) {
+            const auto& [piece, source] = arrivals[survey.number(at)];
+            bases.push_back(source.placement.offset(piece->region.lo));
+        }
         if (++pattern.sharers != fewest_sharers) continue;
         pattern.first_entry = static_cast<int>(entries.size());
-        append_pattern(arrivals, memory, sector_bytes / shape.element_bytes(), device.warp_size(), entries);
+        append_pattern(arrivals, survey, memory, sector_bytes / shape.element_bytes(), device.warp_size(), entries);
         pattern.end_entry = static_cast<int>(entries.size());
     }
 
     constexpr int per_job = team_size * entries_per_thread;
     std::vector<Job> jobs;
     std::vector<int> others;
+    std::int64_t job_count = 0;
+    for (const auto& [signature, pattern] : patterns)
+        job_count += std::int64_t{pattern.sharers} * ceil_divide(pattern.end_entry - pattern.first_entry, per_job);
+    jobs.reserve(job_count);
     for (std::size_t at = 0; at < boxes.size(); ++at) {
         const auto& [pattern, first_base] = candidates[at];
         if (pattern->sharers < fewest_sharers) others.push_back(boxes[at]);
