@@ -6,6 +6,7 @@
 #include "boxfield/inputs/input_table.hpp"
 #include "boxfield/layout/layout.hpp"
 #include "boxfield/support/error.hpp"
+#include "shell.hpp"
 
 namespace bench {
 namespace {
@@ -18,21 +19,22 @@ bf::Index parse_size(const std::string& text) {
     return entries == 1 && text.back() != 'x' ? bf::Index::all(size.x) : size;
 }
 
-void cut_evenly(Case& made, const std::string& sizes) {
+/// Sets the domain from "CELLS/BOX", and returns the box size.
+bf::Index parse_sizes(Case& made, const std::string& sizes) {
     const std::size_t slash = sizes.find('/');
     const bf::Index cells = parse_size(sizes.substr(0, slash));
     const bf::Index box = slash == std::string::npos ? bf::Index{} : parse_size(sizes.substr(slash + 1));
     made.domain = {.cells = cells, .periodic = {true, true, true}};
     if (cells.x == 0 || box[made.domain.dimension() - 1] == 0 || box.x == 0) {
         throw bf::InputError("unknown case '" + made.name + "'; cases look like 256/32, 128/16g2c5, 2048x2048/64, " +
-                             "mixed or ba.max");
+                             "shell512/32, mixed or ba.max");
     }
     const bf::Index size = max(box, bf::Index::all(1));
     validate(made.domain);
     if (made.domain.box().count() / product(min(size, made.domain.box().size())) > bf::max_boxes) {
         throw bf::InputError("case '" + made.name + "' has more than " + std::to_string(bf::max_boxes) + " boxes");
     }
-    made.boxes = chop(made.domain.box(), size);
+    return size;
 }
 
 void read_boxes(Case& made, const std::string& box_file) {
@@ -45,7 +47,7 @@ void read_boxes(Case& made, const std::string& box_file) {
 
 }  // namespace
 
-Case parse_case(const std::string& name, const std::string& box_file) {
+Case parse_case(const bf::Context& context, const std::string& name, const std::string& box_file) {
     Case made{name};
     std::string layout = name;
     if (const std::size_t suffix = name.rfind('g'); suffix != std::string::npos) {
@@ -60,8 +62,12 @@ Case parse_case(const std::string& name, const std::string& box_file) {
         made.domain = {.cells = {256, 128, 128}, .periodic = {true, true, true}};
         made.boxes = chop(bf::Box::of_size(bf::Index::all(128), {128, 0, 0}), bf::Index::all(16));
         made.boxes.push_back(bf::Box::of_size(bf::Index::all(128)));
+    } else if (constexpr std::string_view shell = "shell"; layout.starts_with(shell)) {
+        const bf::Index box_size = parse_sizes(made, layout.substr(shell.size()));
+        made.boxes = cluster_shell(context, made.domain.cells, box_size);
     } else {
-        cut_evenly(made, layout);
+        const bf::Index box_size = parse_sizes(made, layout);
+        made.boxes = chop(made.domain.box(), box_size);
     }
     return made;
 }

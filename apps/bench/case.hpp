@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "boxfield/comm/context.hpp"
 #include "boxfield/layout/domain.hpp"
 
 namespace bench {
@@ -19,6 +20,6 @@ struct Case {
 };
 
 /// `box_file` holds the boxes of the case "ba.max". Throws InputError.
-[[nodiscard]] Case parse_case(const std::string& name, const std::string& box_file);
+[[nodiscard]] Case parse_case(const bf::Context& context, const std::string& name, const std::string& box_file);
 
 }  // namespace bench

@@ -34,8 +34,8 @@ std::vector<bf::Key> keys() {
         {.name = "cases",
          .type = KeyType::text,
          .shape = KeyShape::list,
-         .help = "CELLS/BOX, such as 256/32, 2048x2048/64 or 96x96x8/24x24x2; mixed; or ba.max. "
-                 "A suffix such as g2c5 asks for 2 ghost layers and 5 components."},
+         .help = "CELLS/BOX, such as 256/32, 2048x2048/64 or 96x96x8/24x24x2; shell512/32, which is clustered; "
+                 "mixed; or ba.max. A suffix such as g2c5 asks for 2 ghost layers and 5 components."},
         {.name = "operations",
          .type = KeyType::text,
          .shape = KeyShape::list,
@@ -114,7 +114,7 @@ int run(const std::vector<std::string>& words) {
     };
     std::vector<Case> cases;
     for (const std::string& name : words_of(settings, "cases")) {
-        cases.push_back(parse_case(name, settings.get<std::string>("boxes")));
+        cases.push_back(parse_case(context, name, settings.get<std::string>("boxes")));
     }
     print(context.description() + "\n", stderr);
 
