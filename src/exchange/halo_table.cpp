@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "boxfield/exchange/neighbours.hpp"
+#include "exchange/suppliers.hpp"
 
 namespace boxfield {
 namespace {
@@ -30,65 +31,55 @@ bool walls_read_ghosts(const Box& valid, const Box& inside, const Reach& reach) 
 HaloTable make_table(const detail::LoopPlan& loop, const AnyField& field, const Reach& reach) {
     const Partition& partition = field.layout().partition();
     const Shape& shape = field.shape();
+    const bool on_host = loop.place() == Place::host;
     const CopyRule rule{.centring = field.centring(), .to_ghosts = reach.layers, .faces_only = reach.faces_only};
     CopyPlan plan = plan_copy(partition, partition, rule);
-    std::vector<CopyPiece> remote;
-    for (const auto& [peer, pieces] : plan.receives) remote.insert(remote.end(), pieces.begin(), pieces.end());
-    std::sort(remote.begin(), remote.end(), applies_before);
+    Suppliers suppliers(plan, field);
     const Box inside = detail::WallFinder(field.layout().domain(), field.centring()).inside;
     const int per_tile = detail::direction_count(reach.is_star);
 
     HaloTable table;
     std::vector<Placement> directions;
     directions.reserve(loop.tiling()->tiles.size() * per_tile);
-    // The part of each local piece that must be copied after all.
-    std::vector<Box> copied(plan.local.size());
+    // A device's kernels know one address for each field, and would read pinned messages slowly.
+    const bool reads_messages = on_host && !plan.receives.empty();
+    if (reads_messages) table.message_numbers.resize(loop.tiling()->tiles.size() * per_tile);
     int current_box = -1;
-    std::span<const CopyPiece> local_pieces;
-    std::span<const CopyPiece> remote_pieces;
-    const auto must_copy = [&](const Box& region) {
-        for (const CopyPiece& piece : local_pieces) {
-            Box& part = copied[&piece - plan.local.data()];
-            part = hull(part, intersect(piece.region, region));
-        }
-    };
     for (const Tile& tile : loop.tiling()->tiles) {
         const Box& valid = shape.valid_box(tile.box);
         if (std::exchange(current_box, tile.box) != tile.box) {
-            local_pieces = pieces_for(plan.local, partition.local_boxes()[tile.box]);
-            remote_pieces = pieces_for(remote, partition.local_boxes()[tile.box]);
-            if (walls_read_ghosts(valid, inside, reach)) must_copy(grow(valid, reach.layers));
+            suppliers.turn_to(partition.local_boxes()[tile.box]);
+            if (walls_read_ghosts(valid, inside, reach)) suppliers.must_copy(grow(valid, reach.layers));
         }
-        directions.resize(directions.size() + per_tile, shape.placement(tile.box));
+        const std::size_t first = directions.size();
+        directions.resize(first + per_tile, shape.placement(tile.box));
         bool waits = false;
         for_each_direction(reach.is_star, [&](Index direction) {
             // A kernel may step along an unused axis too, which must not change where it reads.
             const Box region = reach.towards(tile.cells(), partition.domain().on_used_axes(direction));
             if (valid.contains(region)) return;
-            const auto whole = std::find_if(local_pieces.begin(), local_pieces.end(),
-                                            [&](const CopyPiece& piece) { return piece.region.contains(region); });
-            if (reads_in_place(loop.place(), valid, reach) && whole != local_pieces.end()) {
-                directions.end()[detail::direction_number(reach.is_star, direction) - per_tile] =
-                    shape.placement(partition.local_number(whole->from_box)).from(-whole->shift);
-                return;
+            const bool in_place = reads_in_place(loop.place(), valid, reach);
+            auto source = in_place ? suppliers.in_one_box(region) : std::nullopt;
+            if (!source) {
+                waits = waits || (reach.has_walls && !inside.contains(region)) || suppliers.needs_a_message(region);
+                if (in_place && reads_messages) source = suppliers.in_one_message(region);
             }
-            must_copy(region);
-            waits = waits || (reach.has_walls && !inside.contains(region)) ||
-                    std::any_of(remote_pieces.begin(), remote_pieces.end(),
-                                [&](const CopyPiece& piece) { return overlap(piece.region, region); });
+            if (!source) return suppliers.must_copy(region);
+            const std::size_t number = first + detail::direction_number(reach.is_star, direction);
+            directions[number] = source->placement;
+            if (reads_messages) table.message_numbers[number] = static_cast<std::uint16_t>(source->message);
         });
         table.waits.push_back(waits);
-        if (loop.place() == Place::host) {
+        if (on_host) {
             std::int64_t count = 0;
             static_cast<void>(staging_placement(tile.cells(), reach.below, reach.above, {}, count));
             table.most_staged = std::max(table.most_staged, count);
         }
     }
-    for (std::size_t at = 0; at < copied.size(); ++at) plan.local[at].region = copied[at];
+    for (std::size_t at = 0; at < plan.local.size(); ++at) plan.local[at].region = suppliers.copied()[at];
     std::erase_if(plan.local, [](const CopyPiece& piece) { return piece.region.empty(); });
-    if (loop.place() == Place::host || reach.is_star)
-        table.directions = field.device().make_table(directions, loop.place());
-    table.route = std::make_shared<Route>(plan, field, field, rule, loop.place());
+    if (on_host || reach.is_star) table.directions = field.device().make_table(directions, loop.place());
+    table.route = std::make_shared<Route>(plan, field, field, rule, loop.place(), suppliers.unpacked());
     return table;
 }
 

@@ -37,14 +37,16 @@ void for_each_direction(bool is_star, const Visit& visit) {
 }
 
 /// For one work table and one shape: where each tile finds its neighbours, and the copies for those that it cannot
-/// read in place because they are on other ranks or in several boxes.
+/// read in place, in another box or in a message.
 struct HaloTable {
     [[nodiscard]] static std::shared_ptr<const HaloTable> of(const detail::LoopPlan& plan, const AnyField& field,
                                                              const Reach& reach);
 
     Buffer directions;
+    /// For each of `directions`, the message that it points into, or 0 for the field. Empty if all are 0.
+    std::vector<std::uint16_t> message_numbers;
     std::shared_ptr<const Route> route;
-    /// Whether each tile reads ghosts that are filled only after the messages have come.
+    /// Whether each tile reads values that are there only after the messages have come.
     std::vector<bool> waits;
     /// The most points that a host tile and its surroundings have.
     std::int64_t most_staged = 0;

@@ -27,6 +27,8 @@ public:
         const Walls* walls;
         Reach reach;
         std::shared_ptr<const HaloTable> table;
+        /// Where the loop's tiles learn of the messages. Null if they read none.
+        std::shared_ptr<Late> messages;
     };
 
     void add(std::string_view label, Input input) {
@@ -53,6 +55,9 @@ public:
         std::vector<Leg> legs;
         for (const Input& input : inputs_) legs.emplace_back(input.table->route, *input.field, *input.field);
         Passage passage(std::move(legs), plan.place());
+        for (std::size_t leg = 0; leg < inputs_.size(); ++leg) {
+            if (inputs_[leg].messages) *inputs_[leg].messages = passage.incoming(leg);
+        }
         TileRange late = all;
         passage.overlap_with([&] {
             if (!any_route([](const Route& route) { return !route.receives.empty(); })) return;
@@ -119,12 +124,16 @@ NeighbourAccess bind_neighbours(LoopPlan& plan, const AnyField& field, Index ext
     check_walls(plan.label(), walls, field);
     const auto table = HaloTable::of(plan, field, reach);
     plan.device().keep_for_recording(table);
+    const auto messages = table->message_numbers.empty() ? nullptr : std::make_shared<Late>();
+    plan.device().keep_for_recording(messages);
     if (!plan.halo()) plan.halo() = std::make_unique<StencilHalo>();
-    static_cast<StencilHalo&>(*plan.halo()).add(plan.label(), {&field, &walls, reach, table});
+    static_cast<StencilHalo&>(*plan.halo()).add(plan.label(), {&field, &walls, reach, table, messages});
 
     const int components = plan.by_component() ? 1 : field.components();
     return {.field = field.access(plan.place(), plan.by_component()),
             .directions = table->directions.data<Placement>(),
+            .message_numbers = messages ? table->message_numbers.data() : nullptr,
+            .messages = messages.get(),
             .below = reach.below,
             .above = reach.above,
             .staged_components = components,

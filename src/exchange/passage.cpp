@@ -65,6 +65,8 @@ void Passage::finish() {
     finished_ = true;
 }
 
+Late Passage::incoming(std::size_t leg) const { return courier_ ? courier_->entry(leg, Courier::incoming) : Late{}; }
+
 void Passage::run(Phase phase) {
     if (!courier_ || recording_ != nullptr || place_ == Place::host || !device_.execution().device_launches) {
         return submit(phase, /*fields_from_table=*/false);

@@ -34,6 +34,9 @@ public:
     /// Waits for the messages, and queues the unpacking.
     void finish();
 
+    /// The address of the MessageBlocks that a leg receives, if any. They keep their values until the next passage.
+    [[nodiscard]] Late incoming(std::size_t leg) const;
+
 private:
     enum class Phase { pack, local, unpack };
 

@@ -13,23 +13,6 @@ bool adds(CopyKind kind) { return kind == CopyKind::add || kind == CopyKind::gho
 
 bool overlaps(const CopyRule& rule) { return adds(rule.kind) || rule.from_ghosts != Index{}; }
 
-/// Calls `visit(piece, place in its message)`, and returns the points by peer.
-template <class Visit>
-std::map<int, std::int64_t> lay_out_messages(const std::map<int, std::vector<CopyPiece>>& messages, Visit visit) {
-    if (messages.size() >= CopyItem::gaps) {
-        throw Error("a rank would exchange data with more than 65,534 others");
-    }
-    std::map<int, std::int64_t> points;
-    for (const auto& [peer, pieces] : messages) {
-        std::int64_t& position = points[peer];
-        for (const CopyPiece& piece : pieces) {
-            visit(piece, CopyTable::Source{Placement::dense(piece.region, position), static_cast<int>(points.size())});
-            position += piece.region.count();
-        }
-    }
-    return points;
-}
-
 /// The mean size of the plan's pieces.
 std::int64_t usual_points(const CopyPlan& plan) {
     std::int64_t points = 0;
@@ -60,6 +43,22 @@ void append_overlapping(std::vector<Arrival>& arrivals, const AnyField& to, bool
 
 }  // namespace
 
+std::map<int, std::int64_t> lay_out_messages(const std::map<int, std::vector<CopyPiece>>& messages,
+                                             FunctionRef<void(const CopyPiece&, const CopyTable::Source&)> visit) {
+    if (messages.size() >= CopyItem::gaps) {
+        throw Error("a rank would exchange data with more than 65,534 others");
+    }
+    std::map<int, std::int64_t> points;
+    for (const auto& [peer, pieces] : messages) {
+        std::int64_t& position = points[peer];
+        for (const CopyPiece& piece : pieces) {
+            visit(piece, CopyTable::Source{Placement::dense(piece.region, position), static_cast<int>(points.size())});
+            position += piece.region.count();
+        }
+    }
+    return points;
+}
+
 std::shared_ptr<const Route> Route::between(const AnyField& to, const AnyField& from, const CopyRule& rule,
                                             Place place) {
     const CacheKey key{from.layout().serial(), place,          to.shape().element_bytes(), to.ghosts(),
@@ -71,16 +70,13 @@ std::shared_ptr<const Route> Route::between(const AnyField& to, const AnyField& 
     return to.layout().cache().get<Route>(key, make, from.layout().lifetime());
 }
 
-Route::Route(const CopyPlan& plan, const AnyField& to, const AnyField& from, const CopyRule& rule, Place place)
+Route::Route(const CopyPlan& plan, const AnyField& to, const AnyField& from, const CopyRule& rule, Place place,
+             std::span<const Box> unpacked)
     : Route(
-          plan, to,
-          [&](const CopyPiece& piece) {
-              return from.shape().placement(from.layout().partition().local_number(piece.from_box)).from(-piece.shift);
-          },
-          rule, place) {}
+          plan, to, [&](const CopyPiece& piece) { return source_of(piece, from); }, rule, place, unpacked) {}
 
 Route::Route(const CopyPlan& plan, const AnyField& to, FunctionRef<Placement(const CopyPiece&)> source,
-             const CopyRule& rule, Place place)
+             const CopyRule& rule, Place place, std::span<const Box> unpacked)
     : serial(to.context().next_serial()),
       points_per_piece(usual_points(plan)),
       pack(CopyMode::pack, place, points_per_piece),
@@ -93,9 +89,10 @@ Route::Route(const CopyPlan& plan, const AnyField& to, FunctionRef<Placement(con
         pack.append(piece.region, in_message.placement, {source(piece), in_message.message});
     });
     std::vector<Arrival> arrivals;
+    std::size_t received = 0;
     receives = lay_out_messages(plan.receives, [&](const CopyPiece& piece, const CopyTable::Source& in_message) {
         if (overlaps(rule)) return arrivals.push_back({&piece, in_message});
-        unpack.append(piece.region, destination(piece), in_message);
+        unpack.append(unpacked.empty() ? piece.region : unpacked[received++], destination(piece), in_message);
     });
 
     if (overlaps(rule)) {

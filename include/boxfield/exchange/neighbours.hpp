@@ -112,6 +112,9 @@ struct NeighbourAccess {
     FieldAccess field;
     /// `direction_count` placements for each tile.
     const Placement* directions = nullptr;
+    /// On the host, some of those are in messages: the number of each one's, or 0, and where the messages are.
+    const std::uint16_t* message_numbers = nullptr;
+    const Late* messages = nullptr;
     /// On the host, a tile's values are gathered into scratch memory: how far around it, and where.
     Index below;
     Index above;
