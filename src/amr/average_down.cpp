@@ -2,9 +2,9 @@
 
 #include "amr/real_fields.hpp"
 #include "boxfield/amr/levels.hpp"
-#include "boxfield/amr/typed.hpp"
 #include "boxfield/exchange/redistribute.hpp"
 #include "boxfield/field/loops.hpp"
+#include "boxfield/field/typed.hpp"
 
 namespace boxfield {
 namespace {

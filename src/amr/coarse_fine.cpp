@@ -8,6 +8,7 @@
 #include "boxfield/exchange/ghosts.hpp"
 #include "boxfield/exchange/redistribute.hpp"
 #include "boxfield/support/error.hpp"
+#include "field/argument_checks.hpp"
 
 namespace boxfield {
 namespace {
@@ -85,11 +86,10 @@ void GhostFiller::take(const AnyField& coarse, int snapshot) { state_->shadow.ta
 
 void GhostFiller::fill(FieldRef fine, const SnapshotWeights& weights) {
     State& state = *state_;
-    const auto& [components, ghosts, centring, memory] = state.options;
-    if (fine->layout() != state.layout || fine->components() != components || fine->ghosts() != ghosts ||
-        fine->centring() != centring || fine->memory() != memory ||
-        fine->element_type() != state.shadow.element_type()) {
-        throw ArgumentError("GhostFiller::fill: fine is unlike the field that this was made for");
+    if (const char* difference = first_difference(*fine, state.layout, state.options, state.shadow.element_type())) {
+        throw ArgumentError(
+            std::string("GhostFiller::fill: fine is unlike the field that this was made for: it has another ") +
+            difference);
     }
     state.shadow.set_weights(weights);
     // Shared points that the level's own boxes have too get their values from those, so the copies come second.
@@ -98,7 +98,7 @@ void GhostFiller::fill(FieldRef fine, const SnapshotWeights& weights) {
         fill_ghosts(fine, state.same_level);
     };
     Device& device = fine->device();
-    if (memory != Memory::device || device.recording() != nullptr || ++state.fills <= fills_before_recording) {
+    if (fine->memory() != Memory::device || device.recording() != nullptr || ++state.fills <= fills_before_recording) {
         return steps();
     }
     const std::vector ranges{fine->bytes()};

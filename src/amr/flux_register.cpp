@@ -49,8 +49,8 @@ CopyPlan plan_reflux(const Layout& coarse, const Layout& fine) {
     for (const int id : fine.local_boxes()) {
         for (const Box& rim : rims.of(id)) missing += rim.count();
     }
-    std::vector<CopyPiece> arriving = plan.local;
-    for (const auto& [peer, pieces] : plan.receives) arriving.insert(arriving.end(), pieces.begin(), pieces.end());
+    std::vector<CopyPiece> arriving;
+    for_each_piece(plan.local, plan.receives, [&](const CopyPiece& piece) { arriving.push_back(piece); });
     for (CopyPiece& piece : arriving) {
         missing -= piece.region.count();
         piece.from_ghosts = false;
@@ -63,10 +63,7 @@ CopyPlan plan_reflux(const Layout& coarse, const Layout& fine) {
 /// The pieces whose sums this rank keeps.
 std::vector<const CopyPiece*> own_pieces(const CopyPlan& plan) {
     std::vector<const CopyPiece*> own;
-    for (const CopyPiece& piece : plan.local) own.push_back(&piece);
-    for (const auto& [peer, pieces] : plan.sends) {
-        for (const CopyPiece& piece : pieces) own.push_back(&piece);
-    }
+    for_each_piece(plan.local, plan.sends, [&](const CopyPiece& piece) { own.push_back(&piece); });
     return own;
 }
 

@@ -31,10 +31,7 @@ AnyField make_snapshots(const AnyField& coarse, const AnyField& fine, Index laye
 
 std::int64_t arriving_points(const CopyPlan& plan) {
     std::int64_t points = 0;
-    for (const CopyPiece& piece : plan.local) points += piece.region.count();
-    for (const auto& [peer, pieces] : plan.receives) {
-        for (const CopyPiece& piece : pieces) points += piece.region.count();
-    }
+    for_each_piece(plan.local, plan.receives, [&](const CopyPiece& piece) { points += piece.region.count(); });
     return points;
 }
 

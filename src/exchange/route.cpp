@@ -17,13 +17,12 @@ bool overlaps(const CopyRule& rule) { return adds(rule.kind) || rule.from_ghosts
 std::int64_t usual_points(const CopyPlan& plan) {
     std::int64_t points = 0;
     std::int64_t count = 0;
-    const auto add = [&](const std::vector<CopyPiece>& pieces) {
-        for (const CopyPiece& piece : pieces) points += piece.region.count();
-        count += std::ssize(pieces);
+    const auto add = [&](const CopyPiece& piece) {
+        points += piece.region.count();
+        ++count;
     };
-    add(plan.local);
-    for (const auto& [peer, pieces] : plan.sends) add(pieces);
-    for (const auto& [peer, pieces] : plan.receives) add(pieces);
+    for_each_piece(plan.local, plan.sends, add);
+    for_each_piece({}, plan.receives, add);
     return count > 0 ? points / count : 0;
 }
 

@@ -10,6 +10,16 @@
 
 namespace boxfield {
 
+/// Calls `visit(piece)` for a plan's local pieces, and then for those of its sends or receives.
+template <class Visit>
+void for_each_piece(const std::vector<CopyPiece>& local, const std::map<int, std::vector<CopyPiece>>& messages,
+                    const Visit& visit) {
+    for (const CopyPiece& piece : local) visit(piece);
+    for (const auto& [peer, pieces] : messages) {
+        for (const CopyPiece& piece : pieces) visit(piece);
+    }
+}
+
 /// Where a local piece's values are in `from`, by the destination's indices.
 [[nodiscard]] inline Placement source_of(const CopyPiece& piece, const AnyField& from) {
     return from.shape().placement(from.layout().partition().local_number(piece.from_box)).from(-piece.shift);

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-#include <limits>
-
 #include "boxfield/device/scopes.hpp"
 #include "boxfield/field/algebra.hpp"
 #include "boxfield/support/error.hpp"
@@ -97,56 +94,4 @@ void AnyField::check_local(int local) const {
     throw ArgumentError(fmt::format("view: local is {}, but this rank has {} boxes", local, layout_.local_count()));
 }
 
-std::int64_t Number::exact_integer(ElementType type, const char* what) const {
-    const bool whole = is_integer_ || (std::trunc(real_) == real_ && std::abs(real_) < 0x1p63);
-    const std::int64_t value = is_integer_ || !whole ? integer_ : static_cast<std::int64_t>(real_);
-    if (whole && (type == ElementType::int64 || value == static_cast<std::int32_t>(value))) return value;
-    throw ArgumentError(fmt::format("{} is {}, which a field of {} cannot hold", what, real_, to_string(type)));
-}
-
-namespace detail {
-
-void check_element_type(const AnyField& field, ElementType expected) {
-    if (field.element_type() == expected) return;
-    throw ArgumentError(
-        fmt::format("the field holds {}, not {}", to_string(field.element_type()), to_string(expected)));
-}
-
-void check_agreement(std::string_view operation, std::string_view first_name, const AnyField& first,
-                     std::string_view second_name, const AnyField& second, Agreement on) {
-    const auto fail = [&](std::string_view what, const auto& of_first, const auto& of_second) {
-        throw ArgumentError(fmt::format("{}: {} and {} differ in {}: {} and {}", operation, first_name, second_name,
-                                        what, of_first, of_second));
-    };
-    if (first.context() != second.context()) {
-        throw ArgumentError(fmt::format("{}: {} and {} are on different contexts", operation, first_name, second_name));
-    }
-    if (on.layout && first.layout() != second.layout()) {
-        throw ArgumentError(
-            fmt::format("{}: {} and {} are on different layouts; parallel_copy moves data between those", operation,
-                        first_name, second_name));
-    }
-    if (on.centring && first.centring() != second.centring()) {
-        fail("centring", to_string(first.centring().nodal), to_string(second.centring().nodal));
-    }
-    if (on.element_type && first.element_type() != second.element_type()) {
-        fail("element type", to_string(first.element_type()), to_string(second.element_type()));
-    }
-    if (on.components && first.components() != second.components()) {
-        fail("components", first.components(), second.components());
-    }
-    if (on.ghosts && first.ghosts() != second.ghosts()) {
-        fail("ghosts", to_string(first.ghosts()), to_string(second.ghosts()));
-    }
-}
-
-Index checked_layers(std::string_view operation, std::string_view option, Index wanted, std::string_view field_name,
-                     const AnyField& field) {
-    const Index layers = field.layout().domain().on_used_axes(wanted);
-    if (Box{{}, field.ghosts()}.contains(layers)) return layers;
-    throw ArgumentError(fmt::format("{}: {} needs {} ghost layers, but {} has {}", operation, option, to_string(layers),
-                                    field_name, to_string(field.ghosts())));
-}
-
-}  // namespace detail
 }  // namespace boxfield

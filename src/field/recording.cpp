@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "boxfield/support/error.hpp"
+#include "field/argument_checks.hpp"
 
 namespace boxfield {
 
@@ -32,13 +33,7 @@ void Recording::locate(std::initializer_list<FieldRef> fields) {
     for (std::size_t at = 0; at < fields.size(); ++at) {
         const AnyField& field = *fields.begin()[at];
         const auto& [layout, options, type] = parameters_[at];
-        const char* difference = field.layout() != layout                   ? "layout"
-                                 : field.element_type() != type             ? "element type"
-                                 : field.components() != options.components ? "number of components"
-                                 : field.ghosts() != options.ghosts         ? "ghost width"
-                                 : field.centring() != options.centring     ? "centring"
-                                 : field.memory() != options.memory         ? "kind of memory"
-                                                                            : nullptr;
+        const char* difference = first_difference(field, layout, options, type);
         if (difference != nullptr) {
             throw ArgumentError(fmt::format("{}: field {} has another {} than the one recorded; record again", label_,
                                             at + 1, difference));

@@ -5,8 +5,8 @@
 #include <array>
 #include <cmath>
 
-#include "boxfield/amr/typed.hpp"
 #include "boxfield/field/reductions.hpp"
+#include "boxfield/field/typed.hpp"
 #include "boxfield/support/hash.hpp"
 #include "inputs/text.hpp"
 #include "io/names.hpp"

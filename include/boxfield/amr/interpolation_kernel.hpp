@@ -2,8 +2,8 @@
 
 #include "boxfield/amr/interpolation.hpp"
 #include "boxfield/amr/levels.hpp"
-#include "boxfield/amr/typed.hpp"
 #include "boxfield/exchange/walls.hpp"
+#include "boxfield/field/typed.hpp"
 #include "boxfield/support/error.hpp"
 
 namespace boxfield {
