@@ -4,6 +4,7 @@
 
 #include "amr/face_divergence.hpp"
 #include "amr/shadow.hpp"
+#include "amr/staggered_fields.hpp"
 #include "boxfield/amr/levels.hpp"
 #include "boxfield/exchange/ghosts.hpp"
 #include "boxfield/exchange/redistribute.hpp"

@@ -1,8 +1,6 @@
 #include "amr/face_divergence.hpp"
 
-#include <string>
-
-#include "boxfield/support/error.hpp"
+#include "amr/staggered_fields.hpp"
 
 namespace boxfield {
 namespace {
@@ -11,7 +9,7 @@ namespace {
 /// other two. The inner faces of each of those carry off the term's variation along them, and half of what depends on
 /// both.
 struct SpreadDivergence {
-    Views<double> faces[3];
+    std::array<Views<double>, 3> faces;
     Index ratio;
     double cell_size[3];
     int components;
@@ -64,22 +62,9 @@ struct SpreadDivergence {
 
 }  // namespace
 
-void check_face_field(std::string_view operation, std::string_view name, const FaceField& faces) {
-    bool is_whole = !faces.empty() && std::ssize(faces) == faces[0].layout().domain().dimension();
-    for (int axis = 0; is_whole && axis < std::ssize(faces); ++axis) {
-        is_whole = faces[axis].centring() == Centring::face(axis);
-        detail::check_agreement(operation, name, faces[0], "another of its axes", faces[axis],
-                                {.centring = false, .ghosts = true});
-    }
-    if (is_whole) return;
-    throw ArgumentError(std::string(operation) + ": " + std::string(name) +
-                        " must have a field on the faces of each axis in use, in order");
-}
-
 void spread_divergence(FaceField& fine, Index ratio, const detail::PatchLoop& cells) {
     const Domain& domain = fine[0].layout().domain();
-    const auto views = [&](std::size_t axis) { return fine[axis < fine.size() ? axis : 0].views(); };
-    cells.run("spread the divergence", SpreadDivergence{{views(0), views(1), views(2)},
+    cells.run("spread the divergence", SpreadDivergence{views_by_axis(fine),
                                                         ratio,
                                                         {domain.cell_size(0), domain.cell_size(1), domain.cell_size(2)},
                                                         fine[0].components()});

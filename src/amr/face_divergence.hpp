@@ -4,9 +4,6 @@
 
 namespace boxfield {
 
-/// Throws ArgumentError, with the operation's and the argument's names, unless `faces` is one face field.
-void check_face_field(std::string_view operation, std::string_view name, const FaceField& faces);
-
 /// Sets the fine faces inside each of the coarse `cells` from those on its surface, such that all its fine cells have
 /// one divergence. A linear field stays as it is.
 void spread_divergence(FaceField& fine, Index ratio, const detail::PatchLoop& cells);
