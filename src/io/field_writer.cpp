@@ -9,6 +9,7 @@
 #include "io/partial_file.hpp"
 #include "io/posix_file.hpp"
 #include "io/schema.hpp"
+#include "io/seal.hpp"
 #include "io/shared_file.hpp"
 #include "io/values.hpp"
 
@@ -113,11 +114,14 @@ void write_output(const Context& context, const std::string& path, const Output&
     together([&] {
         if (context.rank() != 0) return;
         temporary_path = partial.emplace(path).temporary_path();
+        std::optional<std::int64_t> seal;
         hdf5::create_file(temporary_path, [&](const hdf5::Group& root) {
             addresses = write_schema(root, output.catalog);
+            if (output.catalog.kind == FileKind::plot) seal = reserve_seal(root);
             add_views(root);
         });
         PosixFile(temporary_path, O_WRONLY).reserve();
+        if (seal) write_seal(temporary_path, *seal, output.catalog, addresses);
     });
     ranks.broadcast(temporary_path);
     ranks.broadcast(addresses);

@@ -57,6 +57,13 @@ void PosixFile::read(std::int64_t offset, void* data, std::size_t size) const {
     });
 }
 
+void PosixFile::write(std::int64_t offset, const void* data, std::size_t size) const {
+    move_all(size, [&](std::size_t done) {
+        return ::pwrite(descriptor_, static_cast<const char*>(data) + done, size - done,
+                        offset + static_cast<off_t>(done));
+    });
+}
+
 void PosixFile::append(const void* data, std::size_t size) const {
     move_all(size, [&](std::size_t done) {
         return ::write(descriptor_, static_cast<const char*>(data) + done, size - done);

@@ -23,6 +23,7 @@ public:
     /// Asks the system to read further ahead.
     void expect_long_reads() const;
     void read(std::int64_t offset, void* data, std::size_t size) const;
+    void write(std::int64_t offset, const void* data, std::size_t size) const;
     void append(const void* data, std::size_t size) const;
     /// Claims disk space for all of size(), where the file system can, so that a full disk shows before any writing.
     void reserve() const;

@@ -20,6 +20,9 @@ inline constexpr int format_version = 1;
 /// Opens a file that should be HDF5, and turns any failure into an InputError that names it and the cause.
 void inspect_file(const std::string& path, FunctionRef<void(const hdf5::Group&)> inspect);
 
+/// Throws InputError for a file that is foreign or too new.
+[[nodiscard]] FileHeader header_of(const hdf5::Group& root);
+
 /// Reads and checks a file's catalog. Throws InputError.
 [[nodiscard]] Catalog read_catalog(const std::string& path);
 

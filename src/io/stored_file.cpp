@@ -5,6 +5,7 @@
 #include "io/block_reader.hpp"
 #include "io/plot_views.hpp"
 #include "io/schema.hpp"
+#include "io/seal.hpp"
 #include "io/values.hpp"
 
 namespace boxfield {
@@ -33,6 +34,7 @@ void StoredFile::verify() const {
     io::inspect_file(path(), [&](const io::hdf5::Group& root) {
         io::verify_chombo_view(root, state_->catalog());
         io::verify_vtk_view(root, state_->catalog());
+        io::verify_seal(path(), root, state_->catalog());
     });
 }
 

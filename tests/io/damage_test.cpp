@@ -127,15 +127,22 @@ TEST_F(Damage, NoFlippedBitInAPlotFileOrPictureMisleads) {
     if (test_context().ranks() > 1) GTEST_SKIP() << "these files are read by one process";
     const Stamp stamp = MixedState::stamp();
     write_plot_file(path, {{"v", state.velocity}, {"v", state.fine_velocity, 1}}, stamp);
-    const auto verify = [&] {
-        const StoredFile file(path);
-        file.verify();
-        EXPECT_EQ(file.stamp(), stamp);
-    };
-    EXPECT_GT(count_refused_flips(13, verify), 500);
+    const auto verify = [&] { StoredFile(path).verify(); };
+    EXPECT_NO_THROW(verify());
+    EXPECT_EQ(count_refused_flips(13, verify), ceil_divide<std::size_t>(contents_of(path).size(), 13));
 
     write_picture(path, {{"v", state.velocity}}, stamp);
     EXPECT_GT(count_refused_flips(11, [&] { EXPECT_EQ(read_header(path).run_id, stamp.run_id); }), 5);
+}
+
+TEST_F(Damage, APlotFileNeedsNoSeal) {
+    write_plot_file(path, {{"v", state.velocity}});
+    on_first_rank([&] {
+        const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
+        EXPECT_GE(H5Ldelete(file, "seal", H5P_DEFAULT), 0);
+        H5Fclose(file);
+    });
+    EXPECT_NO_THROW(StoredFile(path).verify());
 }
 
 TEST_F(Damage, HeadersSayWhoseAFileIs) {
