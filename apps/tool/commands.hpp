@@ -4,6 +4,12 @@
 
 namespace bf = boxfield;
 
+inline std::int64_t cells_in(const bf::StoredField& field) {
+    std::int64_t cells = 0;
+    for (const bf::Box& box : field.boxes) cells += box.count();
+    return cells;
+}
+
 /// Prints what a file holds; with `ranges`, reads its values to find theirs.
 void print_info(const bf::StoredFile& file, bool ranges);
 

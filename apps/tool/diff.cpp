@@ -95,12 +95,6 @@ bool holds_integers(const Component& component) {
     return type == bf::ElementType::int32 || type == bf::ElementType::int64;
 }
 
-std::int64_t cells_in(const Component& component) {
-    std::int64_t cells = 0;
-    for (const bf::Box& box : component.field->boxes) cells += box.count();
-    return cells;
-}
-
 struct Verdict {
     bool agree = false;
     std::string text;
@@ -109,7 +103,7 @@ struct Verdict {
 Verdict judge(const Component& a, const Component& b, double tolerance) {
     if (a.file == nullptr || b.file == nullptr) {
         const Component& only = a.file == nullptr ? b : a;
-        return {cells_in(only) == 0, "only in " + only.file->path()};
+        return {cells_in(*only.field) == 0, "only in " + only.file->path()};
     }
     const std::array domains{domain_text(a.field->domain), domain_text(b.field->domain)};
     if (domains[0] != domains[1])
@@ -121,7 +115,7 @@ Verdict judge(const Component& a, const Component& b, double tolerance) {
     Verdict verdict{difference.largest <= tolerance, fmt::format("largest difference {}", difference.largest)};
     if (difference.largest > 0) verdict.text += " at " + to_string(difference.at);
     for (const Component& side : {a, b}) {
-        const std::int64_t alone = cells_in(side) - difference.common_cells;
+        const std::int64_t alone = cells_in(*side.field) - difference.common_cells;
         if (alone == 0) continue;
         verdict = {false, fmt::format("{}; {} cells are only in {}", verdict.text, alone, side.file->path())};
     }

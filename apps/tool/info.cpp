@@ -58,8 +58,7 @@ std::string centring_of(const bf::StoredField& field) {
 }
 
 void print_field(const bf::StoredFile& file, const bf::StoredField& field, bool ranges) {
-    std::int64_t cells = 0;
-    for (const bf::Box& box : field.boxes) cells += box.count();
+    const std::int64_t cells = cells_in(field);
     fmt::print("\nfield '{}', level {}: {}, {}\n", field.name, field.level, to_string(field.element_type),
                centring_of(field));
     fmt::print("  domain: {}\n", domain_text(field.domain));

@@ -7,12 +7,16 @@
 #include <limits>
 
 namespace boxfield::run {
+namespace {
 
+/// "42 s", "7 min", "3.5 h"
 std::string describe_duration(double seconds) {
     if (seconds < 100) return fmt::format("{:.0f} s", std::ceil(seconds));
     if (seconds < 6000) return fmt::format("{:.0f} min", seconds / 60);
     return fmt::format("{:.1f} h", seconds / 3600);
 }
+
+}  // namespace
 
 bool Progress::due(double seconds) const {
     return seconds - last_.seconds >= std::clamp(last_.seconds / 10, 1.0, 60.0);

@@ -7,9 +7,6 @@
 
 namespace boxfield::run {
 
-/// "42 s", "7 min", "3.5 h"
-[[nodiscard]] std::string describe_duration(double seconds);
-
 /// Decides when to report, and words each report. Times are wall seconds since the first step began.
 class Progress {
 public:

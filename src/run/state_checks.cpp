@@ -70,7 +70,7 @@ double run::state_bytes(const std::vector<NamedField>& fields) {
     for (const NamedField& named : fields) {
         const AnyField& field = named.field;
         const double cell_bytes = static_cast<double>(size_of(field.element_type())) * field.components();
-        for (const Box& box : field.layout().boxes()) bytes += cell_bytes * static_cast<double>(box.count());
+        bytes += cell_bytes * static_cast<double>(field.layout().boxes().cell_count());
     }
     return bytes;
 }
