@@ -5,7 +5,7 @@ if(BOXFIELD_QUICK_BUILD AND BOXFIELD_BACKEND STREQUAL "host")
     set(kernel_options $<$<CONFIG:Release>:-O3>) # Vectorised loops are among the things tested.
 endif()
 
-add_library(test_harness STATIC harness/main.cpp)
+add_library(test_harness STATIC harness/directory.cpp harness/main.cpp)
 target_include_directories(test_harness PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_harness PUBLIC boxfield GTest::gtest)
 

@@ -4,7 +4,6 @@ endif()
 
 boxfield_add_test(advect SOURCES advect_test.cpp)
 target_link_libraries(test_advect PRIVATE run_test_support)
-target_compile_definitions(test_advect PRIVATE SHIPPED_INPUTS="${PROJECT_SOURCE_DIR}/inputs/")
 add_dependencies(test_advect boxfield-advect)
 
 # Checks make the solver a hundred times slower, so such builds leave out the long runs that measure its accuracy.

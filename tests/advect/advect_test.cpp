@@ -10,7 +10,7 @@ namespace {
 class Advect : public testing::Test {
 protected:
     JobResult try_run(int ranks, const Words& overrides) const {
-        const Words common{SHIPPED_INPUTS "vortex", "run.summary=summary.json", "amr.plot_per=-1"};
+        const Words common{shipped_inputs("vortex"), "run.summary=summary.json", "amr.plot_per=-1"};
         return Job(directory, "boxfield-advect", ranks, common + overrides).finish();
     }
 

@@ -5,7 +5,6 @@ endif()
 boxfield_add_test(euler SOURCES euler_test.cpp exact_riemann.cpp flux_test.cpp)
 target_link_libraries(test_euler PRIVATE run_test_support)
 target_include_directories(test_euler PRIVATE ${PROJECT_SOURCE_DIR}/apps)
-target_compile_definitions(test_euler PRIVATE SHIPPED_INPUTS="${PROJECT_SOURCE_DIR}/inputs/")
 add_dependencies(test_euler boxfield-euler)
 
 # Checks make the solver a hundred times slower, so such builds leave out the long runs that measure its accuracy.

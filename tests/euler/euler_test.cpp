@@ -44,7 +44,7 @@ struct EulerRun {
 
     EulerRun(const std::string& inputs, const Words& overrides, int ranks = 1, int status = 0)
         : result(Job(directory, "boxfield-euler", ranks,
-                     Words{SHIPPED_INPUTS + inputs, "run.summary=summary.json"} + overrides)
+                     Words{shipped_inputs(inputs), "run.summary=summary.json"} + overrides)
                      .finish()) {
         if (result.status != status) throw std::runtime_error(word("status ", result.status, ":\n", result.output));
     }

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <gtest/gtest.h>
-
 #include <map>
 #include <string>
 #include <vector>
 
 #include "boxfield/inputs/input_table.hpp"
-#include "boxfield/support/error.hpp"
+#include "harness/refusal.hpp"
 
 namespace boxfield {
 
@@ -19,18 +17,6 @@ inline InputTable read_text(const std::string& text, const std::vector<std::stri
     return read_inputs("in", overrides, [&](const std::string& path) {
         return files.contains(path) ? std::optional(files.at(path)) : std::nullopt;
     });
-}
-
-/// Whether `action` throws an `InputError` whose message holds `expected`.
-template <class Action>
-testing::AssertionResult refused_with(const std::string& expected, const Action& action) {
-    try {
-        action();
-    } catch (const InputError& error) {
-        if (std::string(error.what()).find(expected) != std::string::npos) return testing::AssertionSuccess();
-        return testing::AssertionFailure() << "expected: " << expected << "\n     got: " << error.what();
-    }
-    return testing::AssertionFailure() << "accepted, but expected: " << expected;
 }
 
 }  // namespace boxfield

@@ -90,7 +90,7 @@ TEST(Expression, RefusesWhatWouldBeMisread) {
         {std::string(6000, '('), "longer than 5000"},
     };
     for (const auto& mistake : cases)
-        EXPECT_TRUE(refused_with(mistake.second, [&] { return Expression(mistake.first); }));
+        EXPECT_TRUE(refuses<InputError>(mistake.second, [&] { return Expression(mistake.first); }));
 }
 
 TEST(Expression, TheLongestIsAcceptedAndCopiesStandAlone) {
@@ -152,7 +152,7 @@ TEST(Settings, LongChainsOfReferencesAreCheapOrRefused) {
         return text;
     };
     EXPECT_EQ(settings(doubling(60)).get<double>("a.rate"), std::ldexp(1, 60));
-    EXPECT_TRUE(refused_with("more than 64 other keys", [&] { settings(doubling(5000)); }));
+    EXPECT_TRUE(refuses<InputError>("more than 64 other keys", [&] { settings(doubling(5000)); }));
 }
 
 TEST(Settings, MistakesAreRefusedWithTheirLine) {
@@ -179,14 +179,16 @@ TEST(Settings, MistakesAreRefusedWithTheirLine) {
         {"a.wall = open shot", "must be open or shut, not 'shot'; did you mean 'shut'?"},
         {"a.initial = x*t", "cannot depend on 't'"},
     };
-    for (const auto& mistake : cases) EXPECT_TRUE(refused_with(mistake.second, [&] { settings(mistake.first); }));
-    EXPECT_TRUE(refused_with("in:1: 'amr.n_cell' has too few values",
-                             [] { return settings("amr.n_cell = 8 8").get<int>("amr.n_cell", 2); }));
-    EXPECT_TRUE(refused_with("takes one value, not the 3 of 'plt steps 5'", [] {
+    for (const auto& mistake : cases)
+        EXPECT_TRUE(refuses<InputError>(mistake.second, [&] { settings(mistake.first); }));
+    EXPECT_TRUE(refuses<InputError>("in:1: 'amr.n_cell' has too few values",
+                                    [] { return settings("amr.n_cell = 8 8").get<int>("amr.n_cell", 2); }));
+    EXPECT_TRUE(refuses<InputError>("takes one value, not the 3 of 'plt steps 5'", [] {
         settings("", {"a.name=plt", "steps", "5"});
     }));
-    EXPECT_TRUE(refused_with("32 bits", [] { return settings("steps = 3e9").get<int>("steps"); }));
-    EXPECT_TRUE(refused_with("'k' must be given", [] { return Settings({}, {{.name = "k", .required = true}}); }));
+    EXPECT_TRUE(refuses<InputError>("32 bits", [] { return settings("steps = 3e9").get<int>("steps"); }));
+    EXPECT_TRUE(
+        refuses<InputError>("'k' must be given", [] { return Settings({}, {{.name = "k", .required = true}}); }));
 }
 
 TEST(Settings, MisuseByTheProgramIsNotTheUsersMistake) {

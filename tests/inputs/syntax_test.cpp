@@ -107,12 +107,15 @@ TEST(InputSyntax, MistakesAreRefusedWithTheirLine) {
         {std::string(300, 'k') + " = 1", "longer than 256"},
     };
     for (const auto& mistake : cases) {
-        EXPECT_TRUE(refused_with(mistake.second, [&] { read_text(mistake.first, {}, {{"other", "\nFILE = in"}}); }));
+        EXPECT_TRUE(refuses<InputError>(mistake.second, [&] {
+            read_text(mistake.first, {}, {{"other", "\nFILE = in"}});
+        }));
     }
-    EXPECT_TRUE(refused_with("command line: expected 'key = value'", [] { read_text("a = 1", {"2"}); }));
-    EXPECT_TRUE(refused_with("command line: 'run.dimension' must be", [] { read_text("", {"run.dimension=4"}); }));
-    EXPECT_TRUE(refused_with("'no such file' does not exist", [] { return read_inputs("no such file"); }));
-    EXPECT_TRUE(refused_with("Is a directory", [] { return read_inputs("."); }));
+    EXPECT_TRUE(refuses<InputError>("command line: expected 'key = value'", [] { read_text("a = 1", {"2"}); }));
+    EXPECT_TRUE(
+        refuses<InputError>("command line: 'run.dimension' must be", [] { read_text("", {"run.dimension=4"}); }));
+    EXPECT_TRUE(refuses<InputError>("'no such file' does not exist", [] { return read_inputs("no such file"); }));
+    EXPECT_TRUE(refuses<InputError>("Is a directory", [] { return read_inputs("."); }));
 }
 
 TEST(InputSyntax, LimitsAreExact) {
@@ -125,14 +128,14 @@ TEST(InputSyntax, LimitsAreExact) {
         return files;
     };
     EXPECT_EQ(lines("FILE = 1", {}, chain(32, "x")), "a = 1\n");
-    EXPECT_TRUE(refused_with("more than 32 deep", [&] { read_text("FILE = 1", {}, chain(33, "x")); }));
-    EXPECT_TRUE(refused_with("more than 10000 includes", [&] { read_text("FILE = 1", {}, chain(32, "xx")); }));
+    EXPECT_TRUE(refuses<InputError>("more than 32 deep", [&] { read_text("FILE = 1", {}, chain(33, "x")); }));
+    EXPECT_TRUE(refuses<InputError>("more than 10000 includes", [&] { read_text("FILE = 1", {}, chain(32, "xx")); }));
 
     const std::string largest = "a = 1 #" + std::string(max_input_bytes - 7, 'x');
     EXPECT_EQ(lines(largest), "a = 1\n");
-    EXPECT_TRUE(refused_with("16 MiB", [&] { read_text(largest + "x"); }));
-    EXPECT_TRUE(refused_with("16 MiB", [&] { read_text("FILE = big", {}, {{"big", largest}}); }));
-    EXPECT_TRUE(refused_with("16 MiB", [] { return read_inputs("/dev/zero"); }));
+    EXPECT_TRUE(refuses<InputError>("16 MiB", [&] { read_text(largest + "x"); }));
+    EXPECT_TRUE(refuses<InputError>("16 MiB", [&] { read_text("FILE = big", {}, {{"big", largest}}); }));
+    EXPECT_TRUE(refuses<InputError>("16 MiB", [] { return read_inputs("/dev/zero"); }));
 }
 
 TEST(InputSyntax, AnyTextIsRefusedOrPrintsAsLinesThatReadTheSame) {

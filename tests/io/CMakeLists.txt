@@ -3,7 +3,7 @@ set(BOXFIELD_PYTHON python3 CACHE STRING "The Python that runs tests; with h5py,
 add_library(io_samples STATIC samples.cpp)
 target_link_libraries(io_samples PUBLIC boxfield)
 
-boxfield_add_test(io SOURCES checkpoint_test.cpp damage_test.cpp fixtures.cpp picture_test.cpp writing_test.cpp RANKS 1 3)
+boxfield_add_test(io SOURCES checkpoint_test.cpp damage_test.cpp picture_test.cpp writing_test.cpp RANKS 1 3)
 target_link_libraries(test_io PRIVATE io_samples HDF5::HDF5 PNG::PNG ${CMAKE_DL_LIBS})
 target_compile_definitions(test_io PRIVATE VERSION_1_CHECKPOINT="${CMAKE_CURRENT_SOURCE_DIR}/version_1.h5")
 add_test(NAME io.ranks7 COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 7 $<TARGET_FILE:test_io>

@@ -114,10 +114,8 @@ TEST(Checkpoint, KeepsAnyMetadataExactly) {
     const Metadata& metadata = checkpoint.stamp().metadata;
     EXPECT_TRUE(checkpoint.stamp() == stamp);
     EXPECT_TRUE(std::signbit(metadata.get<double>("größe, in m")));
-    EXPECT_TRUE(fails_with<InputError>(
-        "has no 'dt'", [&] { (void)metadata.get<double>("dt"); }, false));
-    EXPECT_TRUE(fails_with<InputError>(
-        "is an integer, not a real", [&] { (void)metadata.get<double>("1"); }, false));
+    EXPECT_TRUE(refuses<InputError>("has no 'dt'", [&] { (void)metadata.get<double>("dt"); }));
+    EXPECT_TRUE(refuses<InputError>("is an integer, not a real", [&] { (void)metadata.get<double>("1"); }));
 }
 
 TEST(Checkpoint, GivesEachBoxItsOwnValuesOnSharedFaces) {

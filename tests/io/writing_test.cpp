@@ -1,10 +1,8 @@
 #include <dlfcn.h>
 #include <hdf5.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <fstream>
 #include <optional>
 
@@ -14,7 +12,7 @@
 #include "boxfield/io/plot_file.hpp"
 #include "boxfield/io/stored_file.hpp"
 #include "fixtures.hpp"
-#include "read_only.hpp"
+#include "harness/file_limits.hpp"
 
 namespace {
 
@@ -50,24 +48,6 @@ extern "C" hid_t H5Screate_simple(int rank, const hsize_t* sizes, const hsize_t*
 
 namespace boxfield::test {
 namespace {
-
-/// Makes writes beyond `bytes` fail on this process, as they do on a full disk.
-class SizeLimit {
-public:
-    explicit SizeLimit(rlim_t bytes) : handler_(std::signal(SIGXFSZ, SIG_IGN)) {
-        getrlimit(RLIMIT_FSIZE, &before_);
-        const rlimit limit{std::min(bytes, before_.rlim_cur), before_.rlim_max};
-        setrlimit(RLIMIT_FSIZE, &limit);
-    }
-    ~SizeLimit() {
-        setrlimit(RLIMIT_FSIZE, &before_);
-        std::signal(SIGXFSZ, handler_);
-    }
-
-private:
-    rlimit before_{};
-    void (*handler_)(int);
-};
 
 /// A figure from /proc/self: "VmHWM:" in status, say.
 std::int64_t process_figure(const std::string& file, const std::string& label) {
@@ -167,8 +147,7 @@ TEST_F(Writing, BadPathsAreRefusedWithTheCause) {
     std::optional<ReadOnly> read_only(scratch / ".");
     for (const auto& bad : cases) {
         EXPECT_TRUE(fails_with<IoError>(bad.second, [&] { write_checkpoint(bad.first, {{"u", field}}); }));
-        EXPECT_TRUE(fails_with<IoError>(
-            bad.second, [&] { check_writable(bad.first); }, false));
+        EXPECT_TRUE(refuses<IoError>(bad.second, [&] { check_writable(bad.first); }));
     }
     test_context().communicator().barrier();
     read_only.reset();

@@ -95,6 +95,8 @@ JobResult Job::finish() {
     return result;
 }
 
+std::string shipped_inputs(const std::string& name) { return SHIPPED_INPUTS + name; }
+
 JobResult run_heat(const Directory& directory, int ranks, const Words& overrides) {
     JobResult result =
         Job(directory, "boxfield-heat", ranks, Words{"inputs", "run.summary=summary.json"} + overrides).finish();

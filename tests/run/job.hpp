@@ -6,7 +6,7 @@
 #include <string>
 
 #include "boxfield/support/function_ref.hpp"
-#include "run/directory.hpp"
+#include "harness/directory.hpp"
 
 namespace boxfield {
 
@@ -50,6 +50,9 @@ private:
 
 /// Joins lists of arguments.
 [[nodiscard]] Words operator+(Words first, const Words& second);
+
+/// The path of a file in `inputs/`.
+[[nodiscard]] std::string shipped_inputs(const std::string& name);
 
 /// Runs boxfield-heat on the file "inputs" to its end, with a summary. Throws unless it succeeds.
 JobResult run_heat(const Directory& directory, int ranks, const Words& overrides);

@@ -6,7 +6,7 @@ namespace {
 TEST_F(Runs, ARestartContinuesEveryLevelAndTheHistory) {
     const Summary whole = evolve({"max_step=12", "amr.check_int=5", "run.history_int=2"});
     const std::string history = directory.read("history.csv");
-    on_root([&] { directory.write("history.csv", history.substr(0, history.find("\n6,") + 2)); });
+    on_first_rank([&] { directory.write("history.csv", history.substr(0, history.find("\n6,") + 2)); });
     const Summary rest = evolve({"max_step=12", "amr.restart=chk00005", "run.history_int=2", "amr.max_grid_size=4"});
     for (const char* key : {"checksum", "run_id", "calls", "initial_totals", "totals"})
         EXPECT_EQ(rest.at(key), whole.at(key)) << key;
@@ -15,7 +15,7 @@ TEST_F(Runs, ARestartContinuesEveryLevelAndTheHistory) {
 
 TEST_F(Runs, AHistoryThatWasSavedWithWindowsLineEndsGoesOn) {
     evolve({"max_step=10", "amr.check_int=10"});
-    on_root([&] {
+    on_first_rank([&] {
         std::string saved;
         for (const char c : directory.read("history.csv")) saved += c == '\n' ? "\r\n" : std::string(1, c);
         directory.write("history.csv", saved);
@@ -26,7 +26,7 @@ TEST_F(Runs, AHistoryThatWasSavedWithWindowsLineEndsGoesOn) {
 
 TEST_F(Runs, ASecondRunDestroysNothingOfTheFirst) {
     const Words files{"amr.check_int=2", "amr.plot_int=4", "run.summary=summary.json"};
-    on_root([&] { directory.write("plt00004.png", "a holiday photograph"); });
+    on_first_rank([&] { directory.write("plt00004.png", "a holiday photograph"); });
     const Summary first = evolve(files + Words{"max_step=10"});
     const auto first_files = directory.contents();
     const Summary second = evolve(files + Words{"max_step=4", "amr.check_keep=1", "amr.plot_file=./plt"});
@@ -76,7 +76,7 @@ TEST_F(Runs, LatestSkipsDamagedFilesAndStopsWhenNoneIsSound) {
     const Words latest{"max_step=6", "amr.restart=latest"};
     const Summary whole = evolve(latest + Words{"amr.check_int=2", "amr.check_keep=3"});
     EXPECT_EQ(directory.names("chk"), (Words{"chk00002.h5", "chk00004.h5", "chk00006.h5"}));
-    on_root([&] { std::filesystem::resize_file("chk00006.h5", 2000); });
+    on_first_rank([&] { std::filesystem::resize_file("chk00006.h5", 2000); });
     flip_a_value("chk00004.h5");
     const Summary rest = evolve(latest);
     EXPECT_EQ(count(rest, "cell_updates"), 4 * 384);
@@ -95,7 +95,7 @@ TEST_F(Runs, LatestDoesNotFallBackToAnEarlierRun) {
     evolve({"max_step=2", "amr.check_int=2", "amr.check_keep=1"});
     flip_a_value("chk00002.h5");
     EXPECT_HOLDS(failure<InputError>({"max_step=9", "amr.restart=latest"}), "finds no sound checkpoint");
-    on_root([&] { directory.write("chk00002.h5", ""); });
+    on_first_rank([&] { directory.write("chk00002.h5", ""); });
     EXPECT_HOLDS(failure<InputError>({"max_step=9", "amr.restart=latest"}), "finds no sound checkpoint");
 }
 

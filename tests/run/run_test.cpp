@@ -1,12 +1,9 @@
-#include <sys/resource.h>
-
 #include <cmath>
 #include <csignal>
 
-#include "boxfield/exchange/redistribute.hpp"
 #include "boxfield/run/amr_simulation.hpp"
+#include "harness/file_limits.hpp"
 #include "harness/refusal.hpp"
-#include "io/read_only.hpp"
 #include "run/runs.hpp"
 
 namespace boxfield {
@@ -78,20 +75,16 @@ TEST_F(Runs, AReadOnlyDirectoryIsOneErrorAndPrunesNothing) {
                  "chk00004.h5: cannot be written: Permission denied");
     EXPECT_HOLDS(failure<InputError>(files + Words{"amr.restart=latest"}), "'amr.check_file' is unusable");
     EXPECT_EQ(directory.names("chk"), Words{"chk00002.h5"});
-    on_root([&] { read_only.reset(); });
+    on_first_rank([&] { read_only.reset(); });
 }
 
 TEST_F(Runs, AFailedWriteIsOneErrorAndPrunesNothing) {
-    rlimit usual{};
-    getrlimit(RLIMIT_FSIZE, &usual);
-    const auto previous = std::signal(SIGXFSZ, SIG_IGN);
+    std::optional<test::SizeLimit> limit;
     const std::string message =
         failure<IoError>({"max_step=9", "amr.check_int=2", "amr.check_keep=1"}, [&](Growth&, const TimeStep& step) {
-            const rlimit full{1000, usual.rlim_max};
-            if (step.number == 4) setrlimit(RLIMIT_FSIZE, &full);
+            if (step.number == 4) limit.emplace(1000);
         });
-    setrlimit(RLIMIT_FSIZE, &usual);
-    std::signal(SIGXFSZ, previous);
+    limit.reset();
     context.communicator().barrier();
     EXPECT_HOLDS(message, "chk00004.h5");
     EXPECT_EQ(directory.names("chk"), Words{"chk00002.h5"});
@@ -155,16 +148,6 @@ TEST_F(Runs, ASolveWritesOnePlotAndASummary) {
     EXPECT_EQ(count(summary, "cell_updates"), 384);
 }
 
-TEST(Formulas, FillOneComponentAtThePointsOfItsCentring) {
-    const Layout layout(test_context(), {.cells = {300, 20}, .lower = {0, 1, 5}, .upper = {300, 21, 6}},
-                        {.max_box_size = {512, 8}});
-    Field<double> field(layout, {.components = 2, .centring = Centring::face(0)});
-    evaluate(field, Expression("x + y + z + t"), {.time = 2, .component = 1});
-    EXPECT_EQ(norm_max(field.component(0)), 0);
-    EXPECT_EQ(sum(field.component(1)), 301 * 20 * (150 + 11 + 2));
-    EXPECT_EQ(maximum(field).position, (Index{300, 19, 0}));
-}
-
 TEST_F(Runs, AnAmrSimulationRefusesComponentsWithoutNames) {
     struct Idle : AmrSimulation {
         using AmrSimulation::AmrSimulation;
@@ -174,20 +157,6 @@ TEST_F(Runs, AnAmrSimulationRefusesComponentsWithoutNames) {
     };
     EXPECT_TRUE(refuses("stepping.components is 3",
                         [&] { const Idle idle(make_run({"max_step=1"}), {.stepping = {.components = 3}}); }));
-}
-
-TEST(Evaluate, RepeatsValuesOnlyAlongAxesThatAFormulaIgnores) {
-    Field<double> field(Layout(test_context(), {.cells = {5, 19, 35}, .upper = {5, 19, 35}}));
-    for_each_index(Box{{}, Index::all(1)}, [&](Index uses) {
-        evaluate(field, Expression(std::string("7") + (uses.x ? "+x" : "") + (uses.y ? "+8*y" : "") +
-                                   (uses.z ? "+200*z" : "")));
-        const Box all = field.layout().domain().box();
-        const std::vector<double> values = gather(field, all);
-        for_each_index(values.empty() ? Box{} : all, [&](Index at) {
-            ASSERT_EQ(values[Placement::dense(all).offset(at)],
-                      7 + uses.x * (at.x + 0.5) + uses.y * 8 * (at.y + 0.5) + uses.z * 200 * (at.z + 0.5));
-        });
-    });
 }
 
 }  // namespace

@@ -10,9 +10,9 @@
 #include "boxfield/io/stored_file.hpp"
 #include "boxfield/run/formulas.hpp"
 #include "boxfield/run/program.hpp"
+#include "boxfield/support/error.hpp"
 #include "harness/harness.hpp"
 #include "run/job.hpp"
-#include "run/on_root.hpp"
 
 namespace boxfield {
 
@@ -61,20 +61,11 @@ public:
 /// Runs in a directory of its own, which all ranks share.
 class Runs : public testing::Test {
 protected:
-    Runs() : directory(run::from_root(context, [&] { return owned_.emplace().path(); })) {
+    Runs() {
         std::filesystem::current_path(directory.path());
-        on_root([&] { directory.write("inputs", "amr.n_cell = 16 16  amr.max_grid_size = 8  amr.v = 0"); });
+        on_first_rank([&] { directory.write("inputs", "amr.n_cell = 16 16  amr.max_grid_size = 8  amr.v = 0"); });
     }
-    ~Runs() override {
-        std::filesystem::current_path(first_directory_);
-        context.communicator().barrier();
-    }
-
-    /// Changes files while no rank looks at them.
-    void on_root(FunctionRef<void()> change) const {
-        context.communicator().barrier();
-        run::on_root(context, change);
-    }
+    ~Runs() override { std::filesystem::current_path(first_directory_); }
 
     [[nodiscard]] boxfield::Run make_run(const Words& overrides) const {
         return {context, read_settings(context, "inputs", overrides, run_keys())};
@@ -103,7 +94,7 @@ protected:
 
     /// Spoils the values of a checkpoint, but not its header.
     void flip_a_value(const std::string& name) const {
-        on_root([&] {
+        on_first_rank([&] {
             const double value = 1.0 / 32 + StoredFile(name).stamp().time;
             std::string bytes = directory.read(name);
             bytes.at(bytes.find(std::string_view(reinterpret_cast<const char*>(&value), sizeof(value)))) ^= 1;
@@ -124,13 +115,11 @@ protected:
         return steps;
     }
 
+    Context context = test_context();
+    SharedDirectory directory;
+
 private:
     std::filesystem::path first_directory_ = std::filesystem::current_path();
-    std::optional<Directory> owned_;
-
-protected:
-    Context context = test_context();
-    Directory directory;
 };
 
 inline std::int64_t count(const Summary& summary, const char* key) { return std::get<std::int64_t>(summary.at(key)); }

@@ -1,4 +1,4 @@
-#include "run/directory.hpp"
+#include "harness/directory.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -7,24 +7,54 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "harness/harness.hpp"
+
 namespace boxfield {
+namespace {
 
 namespace fs = std::filesystem;
 
-Directory::Directory() : path_(fs::temp_directory_path() / "boxfield-run-XXXXXX"), owned_(true) {
-    if (mkdtemp(path_.data()) == nullptr) throw std::runtime_error("cannot make " + path_);
+std::string new_directory() {
+    std::string path = fs::temp_directory_path() / "boxfield-test-XXXXXX";
+    if (mkdtemp(path.data()) == nullptr) throw std::runtime_error("cannot make " + path);
+    return path;
 }
+
+std::string new_shared_directory() {
+    std::string path;
+    on_first_rank([&] { path = new_directory(); });
+    test_context().communicator().broadcast(path);
+    return path;
+}
+
+}  // namespace
+
+std::string contents_of(const std::string& path) {
+    std::ostringstream contents;
+    contents << std::ifstream(path, std::ios::binary).rdbuf();
+    return contents.str();
+}
+
+void on_first_rank(FunctionRef<void()> work) {
+    const Communicator& ranks = test_context().communicator();
+    ranks.barrier();
+    ranks.collectively([&] {
+        if (ranks.rank() == 0) work();
+    });
+}
+
+SharedDirectory::SharedDirectory() : Directory(new_shared_directory(), test_context().rank() == 0) {}
+
+SharedDirectory::~SharedDirectory() { test_context().communicator().barrier(); }
+
+Directory::Directory() : Directory(new_directory(), true) {}
 
 Directory::~Directory() {
     std::error_code ignored;
     if (owned_) fs::remove_all(path_, ignored);
 }
 
-std::string Directory::read(const std::string& name) const {
-    std::ostringstream text;
-    text << std::ifstream(*this / name).rdbuf();
-    return text.str();
-}
+std::string Directory::read(const std::string& name) const { return contents_of(*this / name); }
 
 void Directory::write(const std::string& name, const std::string& text) const { std::ofstream(*this / name) << text; }
 
