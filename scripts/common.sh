@@ -28,17 +28,20 @@ install_packages() {
     echo "Could not install these Debian packages; the build needs them or their equivalents: ${missing[*]}" >&2
 }
 
-# Prints CMake's options for this machine's GPU, if it has one and a compiler for it.
+# Succeeds if the compiler $1 is there, and otherwise says what becomes of the GPU of vendor $2.
+has_compiler() {
+    has "$1" && return
+    echo "Building for the CPU: there is an $2 GPU, but $1 is not on the PATH." >&2
+    return 1
+}
+
+# Prints CMake's options for this machine's GPU, if it has one and a compiler for it. It goes by what the vendors' tools
+# print: nvidia-smi fails if any one of several GPUs does.
 gpu_options() {
-    local architecture
-    if nvidia-smi -L 2>/dev/null | grep '^GPU' >/dev/null; then
-        if has nvcc; then
-            echo -DBOXFIELD_BACKEND=cuda -DCMAKE_CUDA_ARCHITECTURES=native
-        else
-            echo "Building for the CPU: there is an NVIDIA GPU, but nvcc is not on the PATH." >&2
-        fi
-    elif [[ -e /dev/kfd ]] && has hipcc && architecture=$(rocm_agent_enumerator | grep -v -m1 gfx000); then
-        echo -DBOXFIELD_BACKEND=hip -DBOXFIELD_HIP_ARCHITECTURE="$architecture"
+    if [[ $(nvidia-smi -L 2>/dev/null) =~ GPU\ [0-9]+:.*UUID ]]; then
+        has_compiler nvcc NVIDIA && echo -DBOXFIELD_BACKEND=cuda -DCMAKE_CUDA_ARCHITECTURES=native
+    elif [[ -e /dev/kfd ]] && has_compiler hipcc AMD && [[ $(rocm_agent_enumerator) =~ gfx[1-9][0-9a-f]+ ]]; then
+        echo -DBOXFIELD_BACKEND=hip -DBOXFIELD_HIP_ARCHITECTURE="${BASH_REMATCH[0]}"
     fi
 }
 
