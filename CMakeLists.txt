@@ -17,7 +17,7 @@ option(BOXFIELD_WERROR "Treat warnings as errors" OFF)
 option(BOXFIELD_QUICK_BUILD "Compile each folder as one batch, and optimise the tests less" OFF)
 option(BOXFIELD_INSTALL "Add the rules for installing and packaging" ${PROJECT_IS_TOP_LEVEL})
 option(BOXFIELD_APPS "Build the programs" ${PROJECT_IS_TOP_LEVEL})
-option(BOXFIELD_TUTORIAL "Build the tutorial with the programs, unless they are sanitized" ON)
+option(BOXFIELD_TUTORIAL "Build the tutorial with the programs" ON)
 option(BOXFIELD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
