@@ -11,7 +11,7 @@ namespace {
 
 constexpr int sweeps = 2;
 
-/// Up to this size the bottom solver is quicker than further grids. A cycle gains less from its other parts.
+/// Up to this size the bottom solver is quicker than further grids. Solving it better would not save a cycle.
 constexpr BottomChoice usual_bottom{512, 1e-2};
 
 /// Conjugate gradients slow down unless their preconditioner is the same linear map each time. And they meet rough

@@ -101,7 +101,8 @@ TEST(EllipticSolver, LargeGridsThatSeveralRanksShareHaveTheSameBits) {
     EXPECT_EQ(bits(1024, Context(MPI_COMM_SELF)), on_odd_boxes);
 }
 
-Case two_levels() { return {.domain = {.cells = {32, 32}}, .refinements = {{2, {{{8, 0}, {23, 15}}}}}}; }
+/// Level 0 is just too large to be the bottom.
+Case two_levels() { return {.domain = {.cells = {24, 24}}, .refinements = {{2, {{{6, 0}, {17, 11}}}}}}; }
 
 TEST(EllipticSolver, SolvesAgainWithNoAllocationAndNoMemoryOfEarlierSolves) {
     Setting setting(two_levels(), 8);
@@ -126,6 +127,8 @@ TEST(EllipticSolver, ACycleIsOneGraphOrGraphsBetweenMessages) {
     Device& device = test_context().device();
     if (!device.has_gpu()) GTEST_SKIP() << "needs a GPU";
     Setting setting(two_levels(), 8);
+    setting.solve();
+    for (Field<double>& field : setting.phi) fill(field);
     const Counters before = device.counters();
     // Each cycle is followed by a residual, and one comes first.
     const int recordings = 2 * setting.solve().iterations() + 1;
@@ -135,6 +138,7 @@ TEST(EllipticSolver, ACycleIsOneGraphOrGraphsBetweenMessages) {
 }
 
 TEST(EllipticSolver, ByDefaultItTakesConjugateGradientsOnlyForAHighContrast) {
+    if (checked_build) GTEST_SKIP() << "too slow with index checks";
     for (const auto& [contrast, method] :
          {std::pair(2.0, EllipticMethod::cycles), {100.0, EllipticMethod::conjugate_gradients}}) {
         Case problem = two_levels();
@@ -244,7 +248,7 @@ TEST(EllipticSolver, RefusesWhatCannotWork) {
                              {.domain = square, .beta = [](const Point& at) { return at[0]; }}));
     EXPECT_TRUE(refuses_case("not finite", {.domain = square, .rhs = [](const Point&) { return NAN; }}));
     Case touching = two_levels();
-    touching.refinements.push_back({2, {{{16, 4}, {19, 7}}}});
+    touching.refinements.push_back({2, {{{12, 4}, {15, 7}}}});
     EXPECT_TRUE(refuses_case("not a cell away from the edge of level 1", touching));
 
     Setting setting(two_levels(), 8);
