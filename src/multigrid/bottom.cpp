@@ -79,7 +79,7 @@ public:
     BF_INLINE void run() {
         const auto totals = sum_over_cells<4>([&](int n) BF_INLINED {
             assemble(n);
-            return std::array{at_.residual[n], fabs(at_.residual[n]), at_.leak[n], at_.diagonal[n]};
+            return std::array<double, 4>{at_.residual[n], fabs(at_.residual[n]), at_.leak[n], at_.diagonal[n]};
         });
         const double source = totals[0];
         const double source_size = totals[1];
@@ -201,7 +201,7 @@ private:
             const auto products = sum_over_cells<2>([&](int n) BF_INLINED {
                 const double descent = at_.descent[n];
                 const double square = descent * at_.residual[n];
-                return std::array{square, descent * (at_.descent_image[n] = image_of_descent(n))};
+                return std::array<double, 2>{square, descent * (at_.descent_image[n] = image_of_descent(n))};
             });
             const double square = products[0];
             if (done == 0) enough = fmax(problem_.tolerance * problem_.tolerance * square, noise);
