@@ -13,6 +13,8 @@ install(DIRECTORY include/boxfield TYPE INCLUDE)
 install(DIRECTORY inputs DESTINATION ${CMAKE_INSTALL_DATADIR}/boxfield)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY apps/tutorial DESTINATION ${CMAKE_INSTALL_DOCDIR}/apps PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY apps/advect apps/euler apps/heat apps/poisson DESTINATION ${CMAKE_INSTALL_DOCDIR}/apps)
+install(DIRECTORY tests/package DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests)
 install(FILES README.md CHANGELOG.md TYPE DOC)
 
 if(BOXFIELD_APPS)
