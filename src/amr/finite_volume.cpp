@@ -4,6 +4,7 @@
 
 #include <array>
 #include <limits>
+#include <map>
 
 #include "boxfield/support/error.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 /// Deep tiles repeat less work, and shallow ones keep all teams busy. A tile costs its planes and about one more.
 int best_sweep_depth(const Layout& layout, int width, int height, int teams) {
     int best = 1;
+    if (layout.domain().dimension() < 3) return best;
     std::int64_t least = std::numeric_limits<std::int64_t>::max();
     for (int depth = 1; depth <= 64; depth *= 2) {
         std::int64_t tiles = 0;
@@ -37,8 +39,12 @@ std::shared_ptr<const SweepTiles> sweep_tiles(const Layout& layout, Place place,
     return layout.cache().get<SweepTiles>({place, width, height, teams}, [&] {
         const Index largest{width, height, best_sweep_depth(layout, width, height, teams)};
         SweepTiles tiles;
+        std::map<Index, std::vector<Box>> parts_by_size;
         for (int local = 0; local < layout.local_count(); ++local) {
-            for (const Box& cells : chop(layout.local_box(local), largest)) tiles.patches.push_back({local, cells});
+            const Box& box = layout.local_box(local);
+            std::vector<Box>& parts = parts_by_size[box.size()];
+            if (parts.empty()) parts = chop(Box::of_size(box.size()), largest);
+            for (const Box& part : parts) tiles.patches.push_back({local, shift(part, box.lo)});
         }
         if (place == Place::device) tiles.on_device = layout.device().make_table(tiles.patches, place);
         return tiles;

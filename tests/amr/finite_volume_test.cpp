@@ -56,6 +56,15 @@ struct CompleteScheme {
     BF_INLINE static double measure(int /*box*/, Index /*cell*/, const FluxPair& state) { return state[0] - state[1]; }
 };
 
+/// `advance_finite_volume` must not take this for a scheme without sources.
+struct MistypedSources {
+    template <class State>
+    State add_sources(State after);
+};
+static_assert(!detail::LacksSources<MistypedSources> && !detail::HasSources<2, MistypedSources>);
+static_assert(detail::LacksSources<DiagonalFlux> && detail::LacksMeasure<DiagonalFlux>);
+static_assert(!detail::LacksPrepare<CompleteScheme> && !detail::LacksMeasure<CompleteScheme>);
+
 /// Random fields for a stage. In half of the trials it works in place.
 struct RandomStage {
     Layout layout;

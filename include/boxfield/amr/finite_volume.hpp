@@ -24,14 +24,14 @@ struct SweepTiles {
 [[nodiscard]] Place check_stage(std::string_view label, const Stage& stage, int components, int reach, Place where);
 
 /// The largest tile whose scratch memory fits in `Room` bytes.
-template <int N, class Scheme, std::size_t Room, int Width = 16, int Height = 16>
+template <int N, class Scheme, bool HasZ, std::size_t Room, int Width = 16, int Height = 16>
 constexpr auto device_scratch() {
-    using Scratch = TileScratch<N, Scheme, Width, Height>;
+    using Scratch = TileScratch<N, Scheme, HasZ, Width, Height>;
     if constexpr (Scratch::bytes <= Room) {
         return Scratch{};
     } else {
         static_assert(Width * Height > 4, "the scheme's values do not fit in a device block's shared memory");
-        return device_scratch<N, Scheme, Room, Height, Width / 2>();
+        return device_scratch<N, Scheme, HasZ, Room, Height, Width / 2>();
     }
 }
 
@@ -45,16 +45,19 @@ struct ReducerOf<Scheme> {
 };
 
 /// The tiles of one stage, on a device or on the host.
-template <int N, class Scheme>
+template <int N, class Scheme, bool HasZ>
 struct StageKernel {
     using Reducer = typename ReducerOf<Scheme>::Type;
     using State = typename Reducer::State;
 
-    static constexpr int threads = 256;
-    static constexpr int resident = 3;
+    // A tile of one plane starts by waiting for memory. Many small blocks hide that best, if their scratch memory fits.
+    static constexpr bool is_small = !HasZ && TileScratch<N, Scheme, HasZ, 16, 16>::bytes <= 26 << 10;
+    static constexpr int threads = is_small ? 128 : 256;
+    static constexpr int resident = is_small ? 8 : 3;
 
-    using DeviceScratch = decltype(device_scratch<N, Scheme, max_shared_bytes - reduction_bytes<State>(threads)>());
-    using HostScratch = TileScratch<N, Scheme, 64, 16>;
+    using DeviceScratch =
+        decltype(device_scratch<N, Scheme, HasZ, max_shared_bytes - reduction_bytes<State>(threads)>());
+    using HostScratch = TileScratch<N, Scheme, HasZ, HasZ ? 64 : 128, 16>;
 
     StageArguments<Scheme> stage;
     const Patch* tiles;
@@ -105,31 +108,18 @@ struct StageKernel {
     }
 };
 
-}  // namespace detail
-
-/// Does one Runge-Kutta stage of a conservation law with N components in a single pass over memory, and feeds the
-/// stage's flux registers. `scheme(AxisConstant<axis>, box, face)` returns the flux per unit area through the low face
-/// of cell `face`, as a `std::array<double, N>`. It captures the views that it needs, and reads nothing of `stage.out`.
-///
-/// A scheme may also prepare values for each cell, fall back on a second flux, add sources, and measure the new cells;
-/// see docs/finite_volume.md. If it measures, the result is an optional PendingReduction, which the last stage sets.
-template <int N, class Scheme>
-auto advance_finite_volume(std::string_view label, const Stage& stage, const Scheme& scheme) {
-    using Kernel = detail::StageKernel<N, Scheme>;
+template <int N, bool HasZ, class Scheme>
+auto submit_stage(std::string_view label, const Stage& stage, const Scheme& scheme, Place place) {
+    using Kernel = StageKernel<N, Scheme, HasZ>;
     using State = typename Kernel::State;
     using OnDevice = typename Kernel::DeviceScratch;
     using OnHost = typename Kernel::HostScratch;
     const Layout& layout = stage.out.layout();
     Device& device = layout.device();
-    const Place place = detail::check_stage(label, stage, N, detail::reach_of<Scheme>(),
-                                            place_of_captures(device, label, Place::automatic, scheme));
-
-    for (const FluxFeed& feed : stage.feeds) feed.add<N>(detail::SingleFaceFlux<N, Scheme>{scheme, stage.in.views()});
-
-    const auto tiles = place == Place::device
-                           ? detail::sweep_tiles(layout, place, OnDevice::width, OnDevice::height,
-                                                 device.multiprocessors() * Kernel::resident)
-                           : detail::sweep_tiles(layout, place, OnHost::width, OnHost::height, device.threads());
+    const auto tiles =
+        place == Place::device
+            ? sweep_tiles(layout, place, OnDevice::width, OnDevice::height, device.multiprocessors() * Kernel::resident)
+            : sweep_tiles(layout, place, OnHost::width, OnHost::height, device.threads());
     const int count = static_cast<int>(tiles->patches.size());
     const Domain& domain = layout.domain();
     const auto ratio = [&](int axis) { return axis < domain.dimension() ? stage.dt / domain.cell_size(axis) : 0; };
@@ -140,28 +130,48 @@ auto advance_finite_volume(std::string_view label, const Stage& stage, const Sch
                          .ratios = {ratio(0), ratio(1), ratio(2)},
                          .keep = stage.keep,
                          .dimension = domain.dimension(),
-                         .measure = detail::MeasuresCells<Scheme> && stage.is_last},
+                         .measure = MeasuresCells<Scheme> && stage.is_last},
                         place == Place::device ? tiles->on_device.template data<Patch>() : tiles->patches.data()};
 
     const auto measures = kernel.stage.measure
-                              ? std::make_shared<detail::ReductionMemory>(layout.context(), place, sizeof(State), count)
+                              ? std::make_shared<ReductionMemory>(layout.context(), place, sizeof(State), count)
                               : nullptr;
     State* states = measures ? static_cast<State*>(measures->partials()) : nullptr;
     device.keep_for_recording(tiles);
     device.submit(label, step_at(place), [=, &device](Stream stream) {
         if (count == 0) return;
         if (place == Place::device) return kernel.run_on_device(stream, count, states);
-        detail::for_each_host_tile(device, count, 1, round_up<std::size_t>(OnHost::bytes, 256),
-                                   [&](int tile, int /*layer*/, std::byte* scratch, int /*thread*/) {
-                                       kernel.run_on_host(tile, scratch, states);
-                                   });
+        for_each_host_tile(device, count, 1, round_up<std::size_t>(OnHost::bytes, 256),
+                           [&](int tile, int /*layer*/, std::byte* scratch, int /*thread*/) {
+                               kernel.run_on_host(tile, scratch, states);
+                           });
     });
 
-    if constexpr (detail::MeasuresCells<Scheme>) {
+    if constexpr (MeasuresCells<Scheme>) {
         std::optional<PendingReduction<typename Kernel::Reducer::Result>> result;
-        if (measures) result.emplace(std::make_shared<detail::Reduction<typename Kernel::Reducer>>(measures));
+        if (measures) result.emplace(std::make_shared<Reduction<typename Kernel::Reducer>>(measures));
         return result;
     }
+}
+
+}  // namespace detail
+
+/// Does one Runge-Kutta stage of a conservation law with N components in a single pass over memory, and feeds the
+/// stage's flux registers. `scheme(AxisConstant<axis>, box, face)` returns the flux per unit area through the low face
+/// of cell `face`, as a `std::array<double, N>`. It captures the views that it needs, and reads nothing of `stage.out`.
+///
+/// A scheme may also prepare values for each cell, fall back on a second flux, add sources, and measure the new cells;
+/// see docs/finite_volume.md. If it measures, the result is an optional PendingReduction, which the last stage sets.
+template <int N, class Scheme>
+auto advance_finite_volume(std::string_view label, const Stage& stage, const Scheme& scheme) {
+    static_assert(detail::check_scheme<N, Scheme>());
+    Device& device = stage.out.device();
+    const Place place = detail::check_stage(label, stage, N, detail::reach_of<Scheme>(),
+                                            place_of_captures(device, label, Place::automatic, scheme));
+
+    for (const FluxFeed& feed : stage.feeds) feed.add<N>(detail::SingleFaceFlux<N, Scheme>{scheme, stage.in.views()});
+    return stage.out.layout().domain().dimension() == 3 ? detail::submit_stage<N, true>(label, stage, scheme, place)
+                                                        : detail::submit_stage<N, false>(label, stage, scheme, place);
 }
 
 }  // namespace boxfield

@@ -36,6 +36,28 @@ concept MeasuresCells = requires {
     typename Scheme::Reducer;
 };
 
+struct OptionalMembers {
+    int prepare, add_sources, measure;
+};
+
+/// A name that the scheme has too is ambiguous here. That finds it whatever its signature is, so that a member with
+/// the wrong one is an error, and is not passed over.
+template <class Scheme>
+struct NameProbe : std::conditional_t<std::is_final_v<Scheme>, std::false_type, Scheme>, OptionalMembers {};
+
+template <class Scheme>
+concept LacksPrepare = requires {
+    &NameProbe<Scheme>::prepare;
+};
+template <class Scheme>
+concept LacksSources = requires {
+    &NameProbe<Scheme>::add_sources;
+};
+template <class Scheme>
+concept LacksMeasure = requires {
+    &NameProbe<Scheme>::measure;
+};
+
 template <int N, class Scheme>
 concept HasSources = requires(const Scheme& scheme, Values<N> state) {
     scheme.add_sources(0, Index{}, state, state);
@@ -97,6 +119,26 @@ template <int Axis, class Scheme, class Cells>
     } else {
         return scheme.fallback(AxisConstant<Axis>{}, box, face);
     }
+}
+
+template <int Count>
+struct CellsLike {
+    BF_INLINE Values<Count> operator()(Index /*offset*/) const { return {}; }
+};
+
+/// Says in words what is wrong with a scheme, ahead of the compiler's own errors.
+template <int N, class Scheme>
+constexpr bool check_scheme() {
+    static_assert(LacksPrepare<Scheme> || PreparesCells<Scheme>,
+                  "a scheme with prepare needs `static constexpr int reach`");
+    static_assert(LacksSources<Scheme> || HasSources<N, Scheme>,
+                  "the scheme needs `State add_sources(int box, Index cell, State before, State after) const`");
+    static_assert(LacksMeasure<Scheme> || MeasuresCells<Scheme>, "a scheme with measure needs `using Reducer`");
+    using Flux =
+        decltype(first_flux<0>(std::declval<const Scheme&>(), 0, {}, CellsLike<prepared_count<N, Scheme>()>{}));
+    static_assert(std::is_convertible_v<Flux, Values<N>> || std::is_same_v<Flux, TrialFlux<N>>,
+                  "the flux must return std::array<double, N> or TrialFlux<N>, with the N of advance_finite_volume<N>");
+    return true;
 }
 
 /// The flux of one face by itself, with the bits that it has in a tile.

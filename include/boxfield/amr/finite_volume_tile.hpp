@@ -1,6 +1,7 @@
 #pragma once
 
 #include "boxfield/amr/finite_volume_scheme.hpp"
+#include "boxfield/device/prefetch.hpp"
 #include "boxfield/device/team.hpp"
 #include "boxfield/field/reducers.hpp"
 #include "boxfield/field/tile.hpp"
@@ -8,26 +9,28 @@
 namespace boxfield::detail {
 
 /// Where a tile of up to Width × Height cells in a plane keeps its prepared cells and its fluxes. Every stride is a
-/// constant, so one address serves a whole stencil.
-template <int N, class Scheme, int Width, int Height>
+/// constant, so one address serves a whole stencil. Without a z-axis, one plane is enough.
+template <int N, class Scheme, bool HasZ, int Width, int Height>
 struct TileScratch {
+    static constexpr bool has_z = HasZ;
     static constexpr int width = Width;
     static constexpr int height = Height;
     static constexpr int reach = reach_of<Scheme>();
     static constexpr int prepared = prepared_count<N, Scheme>();
 
     /// The planes that the faces of one plane read, which take turns in their places.
-    static constexpr int ring = 2 * reach;
+    static constexpr int ring = HasZ ? 2 * reach : 1;
     static constexpr int cell_row = Width + 2 * reach;
     static constexpr int cell_value = cell_row * (Height + 2 * reach);
     static constexpr int cell_plane = cell_value * prepared;
 
     /// Fluxes have a plane for x, one for y, and two that take turns for z.
+    static constexpr int face_planes = HasZ ? 4 : 2;
     static constexpr int face_row = Width + 1;
     static constexpr int face_value = face_row * (Height + 1);
     static constexpr int face_plane = face_value * N;
 
-    static constexpr std::size_t bytes = sizeof(double) * (4 * face_plane + ring * cell_plane);
+    static constexpr std::size_t bytes = sizeof(double) * (face_planes * face_plane + ring * cell_plane);
 };
 
 /// What all tiles of one stage share.
@@ -56,7 +59,6 @@ public:
           box_(tile.box),
           lo_(tile.region.lo),
           size_(tile.region.size()),
-          cell_plane_(stage.dimension == 3 ? Scratch::cell_plane : 0),
           faces_(reinterpret_cast<double*>(scratch)) {}
 
     /// `collect(values, count)` gets the measures of the new cells.
@@ -66,18 +68,22 @@ public:
         const Sheet x_faces(size_.x + 1, size_.y);
         const Sheet y_faces(size_.x, size_.y + 1);
         const Sheet grown(size_.x + 2 * reach, size_.y + 2 * reach);
-        const bool has_z = stage_.dimension == 3;
-        if (!has_z) clear_unused_faces(team, y_faces);
+        const bool has_y = has_z || stage_.dimension > 1;
+        if (!has_y) clear_y_faces(team, y_faces);
+        if constexpr (!has_z) {
+            prefetch<reach>(team, in_);
+            if (stage_.keep != 0) prefetch<0>(team, start_);
+        }
 
         // Before the first plane of cells come rounds that fill the ring, and one for the lowest z-faces.
         BF_NO_UNROLL
-        for (int z = has_z ? (reach > 0 ? -2 * reach : -1) : 0; z < size_.z; ++z) {
+        for (int z = has_z ? (reach > 0 ? -2 * reach : -1) : 0; z < (has_z ? size_.z : 1); ++z) {
             if constexpr (reach > 0) prepare(team, grown, has_z ? z + reach : 0);
             if (z < -1) continue;
             team.barrier();
-            if (has_z) solve<2>(team, cells, z + 1);
+            if constexpr (has_z) solve<2>(team, cells, z + 1);
             if (z >= 0) solve<0>(team, x_faces, z);
-            if (z >= 0 && stage_.dimension > 1) solve<1>(team, y_faces, z);
+            if (z >= 0 && has_y) solve<1>(team, y_faces, z);
             team.barrier();
             if (z < 0) continue;
             if constexpr (MeasuresCells<Scheme>) {
@@ -95,6 +101,7 @@ public:
 
 private:
     static constexpr int reach = Scratch::reach;
+    static constexpr bool has_z = Scratch::has_z;
 
     /// The prepared cells around one face, whose position in the tile is `at`.
     struct Cells {
@@ -120,7 +127,7 @@ private:
 
     [[nodiscard]] BF_INLINE double* cell_address(Index at) const {
         const int turn = static_cast<int>(static_cast<unsigned>(at.z + reach) % Scratch::ring);
-        const int plane = 4 * Scratch::face_plane + turn * cell_plane_;
+        const int plane = Scratch::face_planes * Scratch::face_plane + turn * Scratch::cell_plane;
         return faces_ + (plane + (at.y + reach) * Scratch::cell_row + reach) + at.x;
     }
 
@@ -129,13 +136,23 @@ private:
         return faces_ + (Axis == 2 ? 2 + (at.z & 1) : Axis) * Scratch::face_plane + at.y * Scratch::face_row + at.x;
     }
 
+    /// Has a GPU ask for the tile and `Layers` around it at once, where the loops would wait for each part in turn.
+    template <int Layers, class Team>
+    BF_INLINE void prefetch(Team& team, const View<const double>& view) const {
+        constexpr int sector = 4;
+        constexpr int before = ceil_divide(Layers, sector);
+        team.for_each(Sheet(Scratch::width / sector + 2 * before, size_.y + 2 * Layers), [&](int x, int y) BF_INLINED {
+            const Index last = size_ + Index::all(Layers - 1);
+            const Index at = min(max(Index{sector * (x - before), y - Layers, 0}, Index::all(-Layers)), last);
+            unrolled<N>([&](int n) BF_INLINED { prefetch_on_device(view.address(lo_ + at, n)); });
+        });
+    }
+
     /// This spares the update any test of the dimension.
     template <class Team>
-    BF_INLINE void clear_unused_faces(Team& team, const Sheet& sheet) const {
+    BF_INLINE void clear_y_faces(Team& team, const Sheet& sheet) const {
         team.for_each(sheet, [&](int x, int y) BF_INLINED {
             store(Values<N>{}, face_address<1>({x, y, 0}), Scratch::face_value);
-            store(Values<N>{}, face_address<2>({x, y, 0}), Scratch::face_value);
-            store(Values<N>{}, face_address<2>({x, y, 1}), Scratch::face_value);
         });
     }
 
@@ -183,8 +200,9 @@ private:
         const Values<N> start = state_at<N>(start_, cell);
         Values<N> after;
         unrolled<N>([&](int n) BF_INLINED {
-            after[n] = before[n] + (stage_.ratios[0] * net_inflow<0>(at, n) + stage_.ratios[1] * net_inflow<1>(at, n) +
-                                    stage_.ratios[2] * net_inflow<2>(at, n));
+            double change = stage_.ratios[0] * net_inflow<0>(at, n) + stage_.ratios[1] * net_inflow<1>(at, n);
+            if constexpr (has_z) change += stage_.ratios[2] * net_inflow<2>(at, n);
+            after[n] = before[n] + change;
         });
         if constexpr (HasSources<N, Scheme>) after = stage_.scheme.add_sources(box_, cell, before, after);
         // In this form the weights add up to exactly 1, whatever `keep` is.
@@ -199,8 +217,6 @@ private:
     int box_;
     Index lo_;
     Index size_;
-    /// 0 makes offsets along an unused z vanish.
-    int cell_plane_;
     double* faces_;
 };
 
