@@ -9,7 +9,8 @@
 namespace boxfield {
 namespace {
 
-template <class T>
+/// `Axes` is 2 or 3 for the plain means of cells at a ratio of 2 in that many dimensions, and 0 for any other case.
+template <class T, int Axes>
 struct AddMeans {
     Views<const T> fine;
     Index ratio;
@@ -33,11 +34,14 @@ struct AddMeans {
     static constexpr int column_height = no_column;
 
     BF_INLINE void operator()(View<T> means, int box, int component, int i, int j, int k) const {
-        const Index first = Index{i, j, k} * ratio;
-        // With constant counts the usual case unrolls, and all its reads are in flight together.
-        const T sum = parts == Index::all(2) ? sum_of(fine[box], first, Index::all(2), component)
-                                             : sum_of(fine[box], first, parts, component);
-        means(i, j, k) = keep != 0 ? keep * means(i, j, k) + scale * sum : scale * sum;
+        if constexpr (Axes == 0) {
+            const T sum = sum_of(fine[box], Index{i, j, k} * ratio, parts, component);
+            means(i, j, k) = keep != 0 ? keep * means(i, j, k) + scale * sum : scale * sum;
+        } else {
+            // With constants, all reads are in flight together, and a host's row vectorises.
+            const Index two{2, 2, Axes - 1};
+            means(i, j, k) = scale * sum_of(fine[box], Index{i, j, k} * two, two, component);
+        }
     }
 };
 
@@ -66,9 +70,16 @@ void detail::add_means(AnyField& means, double keep, double scale, const AnyFiel
     const Index parts = ratio - (ratio - Index::all(1)) * fine.centring().nodal;
     with_real_type(label, fine, [&](auto zero) {
         using T = decltype(zero);
-        for_each_component(label, write(typed<T>(means)), box_number(means), component_number,
-                           AddMeans<T>{typed<T>(fine).views(), ratio, parts, static_cast<T>(keep),
-                                       static_cast<T>(scale / static_cast<double>(product(parts)))});
+        const auto add = [&](auto axes) {
+            for_each_component(
+                label, write(typed<T>(means)), box_number(means), component_number,
+                AddMeans<T, decltype(axes)::value>{typed<T>(fine).views(), ratio, parts, static_cast<T>(keep),
+                                                   static_cast<T>(scale / static_cast<double>(product(parts)))});
+        };
+        const bool is_plain = keep == 0 && parts == ratio;
+        if (is_plain && ratio == Index{2, 2, 2}) return add(std::integral_constant<int, 3>{});
+        if (is_plain && ratio == Index{2, 2, 1}) return add(std::integral_constant<int, 2>{});
+        add(std::integral_constant<int, 0>{});
     });
 }
 

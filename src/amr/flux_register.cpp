@@ -1,8 +1,10 @@
 #include "boxfield/amr/flux_register.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <unordered_map>
 
+#include "amr/gaps.hpp"
 #include "boxfield/amr/levels.hpp"
 #include "boxfield/field/algebra.hpp"
 #include "boxfield/support/error.hpp"
@@ -14,30 +16,35 @@ namespace {
 /// The coarse cells that touch a face of each fine box and are not under another.
 class Rims {
 public:
-    explicit Rims(const Partition& coarsened_fine) : fine_(coarsened_fine) {}
+    explicit Rims(const Layout& coarsened_fine)
+        : boxes_(coarsened_fine.boxes()),
+          around_(rim_cells(coarsened_fine, coarsened_fine.domain().on_used_axes(Index::all(1)))),
+          known_(boxes_.size()) {}
 
     const std::vector<Box>& of(int id) {
-        const auto [entry, is_new] = known_.try_emplace(id);
-        if (!is_new) return entry->second;
-        const Box& box = fine_.boxes()[id];
-        for (const Box& part : uncovered(fine_, grow(box, fine_.domain().on_used_axes(Index::all(1))))) {
+        std::optional<std::vector<Box>>& rim = known_[id];
+        if (rim) return *rim;
+        rim.emplace();
+        for (const Box& part : around_(id)) {
             for (int face = 0; face < 6; ++face) {
-                const Box cells = intersect(part, beyond(box, face / 2, face % 2 == 0 ? Side::low : Side::high, 1));
-                if (!cells.empty()) entry->second.push_back(cells);
+                const Side side = face % 2 == 0 ? Side::low : Side::high;
+                const Box cells = intersect(part, beyond(boxes_[id], face / 2, side, 1));
+                if (!cells.empty()) rim->push_back(cells);
             }
         }
-        return entry->second;
+        return *rim;
     }
 
 private:
-    const Partition& fine_;
-    std::unordered_map<int, std::vector<Box>> known_;
+    const BoxList& boxes_;
+    CellsOfBox around_;
+    std::vector<std::optional<std::vector<Box>>> known_;
 };
 
 /// Pieces that are marked `from_ghosts` carry the fine level's sums. The others carry the coarse level's, which are
 /// where the coarse cells are.
 CopyPlan plan_reflux(const Layout& coarse, const Layout& fine) {
-    Rims rims(fine.partition());
+    Rims rims(fine);
     CopyPlan plan = plan_pieces(coarse.partition(), fine.partition(), fine.domain().on_used_axes(Index::all(1)),
                                 [&](int to_box, int from_box, Index by, std::vector<CopyPiece>& pieces) {
                                     for (const Box& rim : rims.of(from_box)) {

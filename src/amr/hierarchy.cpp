@@ -146,6 +146,7 @@ Layout Hierarchy::make_layout(int level, std::vector<Box> boxes) const {
     const Context& context = layout(0).context();
     if (level >= levels()) return {context, domain(level), std::move(boxes)};
     if (boxes == layout(level).boxes().all()) return layout(level);
+    if (context.ranks() == 1) return {context, domain(level), std::move(boxes)};
     std::vector<int> owners = balance_in_place(BoxList(boxes), layout(level).partition(), context.ranks());
     return {context, domain(level), std::move(boxes), {.owners = std::move(owners)}};
 }

@@ -9,7 +9,6 @@ namespace boxfield {
 
 std::vector<int> balance_in_place(const BoxList& boxes, const Partition& before, int ranks) {
     std::vector<int> stretches = balance(boxes, {}, ranks);
-    if (ranks == 1) return stretches;
 
     using StretchAndRank = std::pair<int, int>;
     std::map<StretchAndRank, std::int64_t> shared;

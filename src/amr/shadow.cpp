@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "amr/real_fields.hpp"
 #include "boxfield/amr/levels.hpp"
@@ -46,17 +45,6 @@ Walls with_extrapolation(const Walls& walls) {
 
 }  // namespace
 
-CellsOfBox rim_cells(const Layout& layout, Index layers) {
-    return [=](int id) { return uncovered(layout.partition(), grow(layout.boxes()[id], layers)); };
-}
-
-CellsOfBox new_cells(const Layout& layout, const Layout* before) {
-    return [=](int id) {
-        const Box& box = layout.boxes()[id];
-        return before != nullptr ? uncovered(before->partition(), box) : std::vector{box};
-    };
-}
-
 Shadow::Shadow(const AnyField& coarse, const AnyField& fine, Index layers, const CellsOfBox& cells,
                const CoarseFineOptions& options)
     : interpolation_(options.interpolation),
@@ -72,19 +60,19 @@ Shadow::Shadow(const AnyField& coarse, const AnyField& fine, Index layers, const
     const Place place = detail::place_of(from_coarse, fine);
 
     // One box around all that a fine box needs makes few pieces, and so a quick plan.
-    std::unordered_map<int, Box> windows;
+    std::vector<std::optional<Box>> windows(layout.boxes().size());
     const Box inside = detail::WallFinder(layout.domain(), centring).inside;
     const auto add_window = [&](int id, const std::vector<Box>& needed) {
         Box window;
         for (const Box& part : needed) window = hull(window, grow(part, layout.domain().on_used_axes(Index::all(1))));
-        return windows[id] = intersect(points_of(window, centring), inside);
+        return windows[id].emplace(needed.empty() ? window : intersect(points_of(window, centring), inside));
     };
     std::vector<Patch> parents;
     std::int64_t wanted = 0;
     for (int local = 0; local < layout.local_count(); ++local) {
         const int id = layout.local_boxes()[local];
         const std::vector<Box> needed = cells(id);
-        wanted += needed.empty() ? 0 : add_window(id, needed).count();
+        wanted += add_window(id, needed).count();
         for (auto part = needed.begin(); part != needed.end(); ++part) {
             std::vector<Box> points{points_of(*part, centring)};
             for (auto earlier = needed.begin(); centring != Centring::cell() && earlier != part; ++earlier) {
@@ -96,11 +84,8 @@ Shadow::Shadow(const AnyField& coarse, const AnyField& fine, Index layers, const
     parents_.emplace(layout.device(), place, parents);
 
     const CopyRule rule{.kind = CopyKind::copy, .centring = centring, .to_ghosts = snapshots_.ghosts()};
-    const CopyPlan plan = plan_copy(layout.partition(), coarse_layout_.partition(), rule, [&](int id) {
-        if (const auto known = windows.find(id); known != windows.end()) return known->second;
-        const std::vector<Box> needed = layout.owner(id) != layout.context().rank() ? cells(id) : std::vector<Box>{};
-        return needed.empty() ? windows[id] : add_window(id, needed);
-    });
+    const CopyPlan plan = plan_copy(layout.partition(), coarse_layout_.partition(), rule,
+                                    [&](int id) { return windows[id] ? *windows[id] : add_window(id, cells(id)); });
     if (layout.context().communicator().any(arriving_points(plan) != wanted)) {
         throw on_all_ranks(ArgumentError(fmt::format(
             "{}: fine is not properly nested: the boxes of coarse must cover {} of their cells around its boxes",

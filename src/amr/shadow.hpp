@@ -1,26 +1,18 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
+#include "amr/gaps.hpp"
 #include "boxfield/amr/coarse_fine.hpp"
 #include "exchange/route.hpp"
 
 namespace boxfield {
 
-/// The coarse cells in which one fine box, given by its id, needs interpolated values. Any rank can ask for any box.
-using CellsOfBox = std::function<std::vector<Box>(int)>;
-
-/// Those under the ghosts that no fine box covers. `layout` is the coarsened one, and `layers` is in coarse cells.
-[[nodiscard]] CellsOfBox rim_cells(const Layout& layout, Index layers);
-/// Those that `before`, which is coarsened too and may be null, does not cover.
-[[nodiscard]] CellsOfBox new_cells(const Layout& layout, const Layout* before);
-
 /// Coarse values that are brought to the ranks of the fine boxes and interpolated there.
 class Shadow {
 public:
-    /// `cells` lie at most `layers` outside their coarsened boxes. Collective.
+    /// `cells` are the coarse ones to interpolate in, at most `layers` outside their coarsened boxes. Collective.
     Shadow(const AnyField& coarse, const AnyField& fine, Index layers, const CellsOfBox& cells,
            const CoarseFineOptions& options);
 

@@ -39,25 +39,27 @@ struct FindReach {
     }
 };
 
-/// Appends the blocks that one row of them reaches.
-void add_row(const int* reaches, const Box& row, Index whole, const Domain& blocks, std::vector<Strip>& strips) {
-    Box runs[9];
-    for (Index at = row.lo; at.x <= row.hi.x; ++at.x) {
-        const int reach = *reaches++;
-        for (int side = 0; reach != 0 && side < 9; ++side) {
-            const int bits = reach >> 3 * side & 7;
-            if (bits == 0) continue;
-            const Index middle = at + Index{0, side % 3 - 1, side / 3 - 1};
-            const Box reached{middle - Index{bits & 1}, middle + Index{bits >> 2}};
-            if (!runs[side].empty() && runs[side].hi.x + 1 < reached.lo.x) {
-                add_strips(strips, grow(std::exchange(runs[side], {}), whole), blocks);
-            }
-            runs[side] = hull(runs[side], reached);
+/// Appends the blocks that the `reaches` of a region's blocks stand for. They are at most `margin` outside it.
+void add_reached(const int* reaches, const Box& region, Index margin, const Domain& blocks, std::vector<int>& row,
+                 std::vector<Strip>& strips) {
+    const Placement placement = Placement::dense(region);
+    const int width = region.size().x;
+    const Box wide = grow(region, margin);
+    for_each_index(Box{{region.lo.x, wide.lo.y, wide.lo.z}, {region.lo.x, wide.hi.y, wide.hi.z}}, [&](Index start) {
+        // First, which way along x each block of this row is reached from the rows beside it.
+        row.assign(width, 0);
+        for_each_index(intersect(region, grow(Box{start, start}, {0, margin.y, margin.z})), [&](Index source) {
+            const int bit = 3 * (start.y - source.y + 1) + 9 * (start.z - source.z + 1);
+            const int* beside = reaches + placement.offset(source);
+            for (int x = 0; x < width; ++x) row[x] |= beside[x] >> bit & 7;
+        });
+        for (int x = 0; x < width; ++x) {
+            if (row[x] == 0) continue;
+            const Index first = start + Index{x - (row[x] & 1)};
+            while (x + 1 < width && row[x + 1] != 0) ++x;
+            add_strips(strips, {first, start + Index{x + (row[x] >> 2)}}, blocks);
         }
-    }
-    for (const Box& run : runs) {
-        if (!run.empty()) add_strips(strips, grow(run, whole), blocks);
-    }
+    });
 }
 
 }  // namespace
@@ -86,13 +88,16 @@ std::vector<Strip> tagged_blocks(const Field<int>& tags, Index block, int buffer
     device.copy_and_wait(reaches.data(), found.data(), found.bytes());
 
     const Domain blocks = coarsen(layout.domain(), block);
-    std::vector<Strip> strips;
+    std::vector<Strip> reached;
+    std::vector<int> row;
     for (const auto& [local, region] : patches) {
-        for_each_index(
-            Box{region.lo, {region.lo.x, region.hi.y, region.hi.z}}, [&, box = local, end = region.hi.x](Index at) {
-                add_row(&reaches[placements[box].offset(at)], {at, {end, at.y, at.z}}, whole, blocks, strips);
-            });
+        add_reached(&reaches[placements[local].offset(region.lo)], region, min(remainder, Index::all(1)), blocks, row,
+                    reached);
     }
+    merge_strips(reached);
+    if (whole == Index{}) return reached;
+    std::vector<Strip> strips;
+    for (const Strip& strip : reached) add_strips(strips, grow(strip.box(), whole), blocks);
     merge_strips(strips);
     return strips;
 }
