@@ -118,11 +118,21 @@ private:
 void for_each_host_tile(Device& device, int tiles, int layers, std::size_t scratch_bytes,
                         FunctionRef<void(int, int, std::byte*, int)> work);
 
+/// What the kernel gets for an argument.
+template <class Argument>
+using KernelValue = decltype(std::declval<const Argument&>()
+                                 .bind(std::declval<LoopPlan&>())
+                                 .open(std::declval<const TileWork&>())
+                                 .at(CellInTile{}));
+
 template <class Use, class Kernel, class... Arguments>
 auto with_tile_kernel(std::string_view label, LoopOptions options, bool by_component, const Use& use,
                       const Kernel& kernel, const Arguments&... arguments) {
     static_assert(sizeof...(Arguments) >= 1 && sizeof...(Arguments) <= max_loop_arguments,
                   "a loop names 1 to 32 arguments, such as write(u), ahead of its kernel");
+    static_assert(std::is_invocable_v<const Kernel&, KernelValue<Arguments>..., int, int, int>,
+                  "the kernel must be const, and take a value for each argument, then int i, j and k: "
+                  "View<T> for write(), View<const T> for read(), Neighbours<T, Extent> for neighbours()");
     const ArgumentUse uses[] = {arguments.use()...};
     options.where = place_of_captures(device_of(label, uses), label, options.where, kernel);
     LoopPlan plan(label, options, by_component, column_height_of<Kernel>(), uses);
