@@ -1,7 +1,7 @@
 // Sound in a closed box: pressure in cells, velocity on faces.
 
 #include <boxfield/exchange/ghosts.hpp>
-#include <boxfield/field/loops.hpp>
+#include <boxfield/field/joint_loops.hpp>
 #include <boxfield/field/reductions.hpp>
 #include <numbers>
 
@@ -47,8 +47,8 @@ int main(int argc, char** argv) {
     for (int step = 0; step < steps; ++step) {
         const double kick = step == 0 ? courant / 2 : courant;  // The velocity is half a step ahead.
         bf::fill_ghosts(p, {.walls = bf::Wall::reflect_even()});
-        bf::for_each_cell("accelerate", bf::write(u), bf::read(p), Accelerate{{1, 0}, kick});
-        bf::for_each_cell("accelerate", bf::write(v), bf::read(p), Accelerate{{0, 1}, kick});
+        bf::run_together("accelerate", bf::loop(bf::write(u), bf::read(p), Accelerate{{1, 0}, kick}),
+                         bf::loop(bf::write(v), bf::read(p), Accelerate{{0, 1}, kick}));
         bf::for_each_cell("compress", bf::write(p), bf::read(u), bf::read(v), Compress{courant});
     }
 

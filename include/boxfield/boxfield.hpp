@@ -18,6 +18,7 @@
 #include "boxfield/exchange/stencil.hpp"
 #include "boxfield/field/algebra.hpp"
 #include "boxfield/field/box_loops.hpp"
+#include "boxfield/field/joint_loops.hpp"
 #include "boxfield/field/loops.hpp"
 #include "boxfield/field/recording.hpp"
 #include "boxfield/field/reduce.hpp"
