@@ -32,17 +32,3 @@ extern const bf::Stage& stage;
 namespace multigrid_page {
 extern bf::EllipticSolver solver;
 }
-
-namespace running_page {
-std::vector<bf::Key> wave_keys();
-
-struct Wave : bf::Simulation {
-    explicit Wave(const bf::Run& run);
-    std::vector<bf::NamedField> state() const override;
-    void initialise() override;
-    void restore(const bf::Checkpoint& checkpoint) override;
-    double time_step() override;
-    std::int64_t advance(const bf::TimeStep& step) override;
-    std::vector<bf::PendingTotal> start_totals() override;
-};
-}  // namespace running_page
