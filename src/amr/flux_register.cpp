@@ -13,31 +13,16 @@
 namespace boxfield {
 namespace {
 
-/// The coarse cells that touch a face of each fine box and are not under another.
+/// The coarse cells that touch a face of each fine box and are not under another, each found once.
 class Rims {
 public:
     explicit Rims(const Layout& coarsened_fine)
-        : boxes_(coarsened_fine.boxes()),
-          around_(rim_cells(coarsened_fine, coarsened_fine.domain().on_used_axes(Index::all(1)))),
-          known_(boxes_.size()) {}
+        : find_(face_rim_cells(coarsened_fine)), known_(coarsened_fine.boxes().size()) {}
 
-    const std::vector<Box>& of(int id) {
-        std::optional<std::vector<Box>>& rim = known_[id];
-        if (rim) return *rim;
-        rim.emplace();
-        for (const Box& part : around_(id)) {
-            for (int face = 0; face < 6; ++face) {
-                const Side side = face % 2 == 0 ? Side::low : Side::high;
-                const Box cells = intersect(part, beyond(boxes_[id], face / 2, side, 1));
-                if (!cells.empty()) rim->push_back(cells);
-            }
-        }
-        return *rim;
-    }
+    const std::vector<Box>& of(int id) { return known_[id] ? *known_[id] : known_[id].emplace(find_(id)); }
 
 private:
-    const BoxList& boxes_;
-    CellsOfBox around_;
+    CellsOfBox find_;
     std::vector<std::optional<std::vector<Box>>> known_;
 };
 

@@ -71,6 +71,20 @@ CellsOfBox gaps_around(const Layout& layout, Index layers, const Layout& cover) 
 
 CellsOfBox rim_cells(const Layout& layout, Index layers) { return gaps_around(layout, layers, layout); }
 
+CellsOfBox face_rim_cells(const Layout& layout) {
+    return [=, around = rim_cells(layout, layout.domain().on_used_axes(Index::all(1)))](int id) {
+        std::vector<Box> rim;
+        for (const Box& part : around(id)) {
+            for (int face = 0; face < 6; ++face) {
+                const Side side = face % 2 == 0 ? Side::low : Side::high;
+                const Box cells = intersect(part, beyond(layout.boxes()[id], face / 2, side, 1));
+                if (!cells.empty()) rim.push_back(cells);
+            }
+        }
+        return rim;
+    };
+}
+
 CellsOfBox new_cells(const Layout& layout, const Layout* before) {
     if (before != nullptr) return gaps_around(layout, {}, *before);
     return [=](int id) { return std::vector{layout.boxes()[id]}; };

@@ -1,5 +1,6 @@
 #include "multigrid/interface.hpp"
 
+#include "amr/gaps.hpp"
 #include "boxfield/amr/levels.hpp"
 #include "boxfield/exchange/redistribute.hpp"
 #include "boxfield/field/algebra.hpp"
@@ -8,15 +9,10 @@ namespace boxfield::multigrid {
 namespace {
 
 Selection cells_outside(const Layout& layout) {
+    const CellsOfBox rim_of = face_rim_cells(layout);
     std::vector<Patch> patches;
     for (int local = 0; local < layout.local_count(); ++local) {
-        for (int axis = 0; axis < layout.domain().dimension(); ++axis) {
-            for (const Side side : {Side::low, Side::high}) {
-                for (const Box& part : uncovered(layout.partition(), beyond(layout.local_box(local), axis, side, 1))) {
-                    patches.push_back({local, part});
-                }
-            }
-        }
+        for (const Box& part : rim_of(layout.local_boxes()[local])) patches.push_back({local, part});
     }
     return {layout, Centring::cell(), Index::all(1), std::move(patches)};
 }
