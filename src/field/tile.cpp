@@ -40,9 +40,9 @@ Index host_tile_size(Index size) {
     constexpr int cells = SmallIndexer::limit;
     const int width = even_part(size.x, max_host_row, row_granule);
     const int rows = cells / width;
-    int side = 1;
-    while (side * side < rows) ++side;
-    const int depth = even_part(size.z, std::max(rows / side, rows / size.y));
+    // Whole planes are one stretch of memory, but a stencil on a thin tile reads many more neighbours than cells.
+    constexpr int fewest_planes = 4;
+    const int depth = even_part(size.z, std::max(fewest_planes, rows / size.y));
     return {width, even_part(size.y, rows / depth), depth};
 }
 
