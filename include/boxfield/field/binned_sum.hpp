@@ -19,9 +19,15 @@ class BinnedSum {
 public:
     /// At most 2^23 terms at a time. The more there are, the less each costs; on the host this vectorises.
     BF_INLINE void add(const double* terms, int count) {
-        BF_NO_UNROLL
-        while (!add_if_all_fit(terms, count) && make_room_for(terms, count)) {
+        // Nearly all terms fit. On the host, testing that beside the digits costs less than finding the largest first.
+        Digits digits = BF_DEVICE_PASS ? Digits{} : digits_of(terms, count);
+        if (!digits.all_fit) {
+            if (!make_room_for(terms, count)) return;
+            digits = digits_of(terms, count);
         }
+        high_ += digits.high;
+        middle_ += digits.middle;
+        low_ += digits.low;
     }
     BF_INLINE void add(double term) { add(&term, 1); }
 
@@ -61,6 +67,14 @@ public:
 private:
     using Wide = __int128_t;
 
+    /// The sums of some terms' digits, which mean nothing unless all of them fit below the top of the top bin.
+    struct Digits {
+        bool all_fit = false;
+        std::int64_t high = 0;
+        std::int64_t middle = 0;
+        std::int64_t low = 0;
+    };
+
     static constexpr int bin_bits = 40;
     static constexpr int non_finite_exponent = 2047;
 
@@ -86,8 +100,7 @@ private:
         return static_cast<std::int64_t>(digits - count * bits_as<std::uint64_t>(rounder(unit)));
     }
 
-    // Nearly all terms fit, and testing that beside the digits costs less than finding the largest first.
-    BF_INLINE bool add_if_all_fit(const double* terms, int count) {
+    [[nodiscard]] BF_INLINE Digits digits_of(const double* terms, int count) const {
         constexpr std::int64_t all_but_sign = 0x7fff'ffff'ffff'ffff;
         const int too_high = unit_exponent(top_ + 1) / Power + 1022;
         const std::int64_t limit = std::int64_t{too_high < non_finite_exponent ? too_high : non_finite_exponent} << 52U;
@@ -104,11 +117,8 @@ private:
             middle += take_digit(rest, 0x1p-40);
             low += take_digit(rest, 0x1p-80);
         }
-        if (negative_if_all_fit >= 0) return false;
-        high_ += less_rounders(high, count, 1);
-        middle_ += less_rounders(middle, count, 0x1p-40);
-        low_ += less_rounders(low, count, 0x1p-80);
-        return true;
+        return {negative_if_all_fit < 0, less_rounders(high, count, 1), less_rounders(middle, count, 0x1p-40),
+                less_rounders(low, count, 0x1p-80)};
     }
 
     /// False if some terms are not finite. Those are then added, and the others no longer matter.
@@ -127,7 +137,7 @@ private:
         }
         // The power is below 2^bound. It must be below half a unit of the bin above, where its digit is then zero.
         const int bound = Power * (exponent - 1022);
-        raise_top((bound - unit_exponent(0)) / bin_bits);
+        if (bound >= unit_exponent(top_ + 1)) raise_top((bound - unit_exponent(0)) / bin_bits);
         return true;
     }
 
