@@ -10,6 +10,7 @@ namespace boxfield {
 namespace {
 
 using Entry = GhostPatterns::Entry;
+using Job = GhostPatterns::Job;
 
 // A pattern costs about as much to build and store as the items of this many boxes.
 constexpr int fewest_sharers = 8;
@@ -103,6 +104,28 @@ void append_pattern(std::span<const Arrival> arrivals, const Survey& survey, con
     }
 }
 
+/// A few boxes take turns, so that the teams of a block read the same entries, and rows that lie side by side.
+std::vector<Job> cut_into_jobs(std::span<const Job> whole_boxes) {
+    constexpr int per_job = GhostPatterns::team_size * GhostPatterns::entries_per_thread;
+    constexpr std::size_t taking_turns = 8;
+    std::size_t count = 0;
+    for (const Job& box : whole_boxes) count += ceil_divide(box.count, per_job);
+    std::vector<Job> jobs;
+    jobs.reserve(count);
+    while (!whole_boxes.empty()) {
+        const auto group = whole_boxes.first(std::min(taking_turns, whole_boxes.size()));
+        whole_boxes = whole_boxes.subspan(group.size());
+        int longest = 0;
+        for (const Job& box : group) longest = std::max(longest, box.count);
+        for (int done = 0; done < longest; done += per_job) {
+            for (const auto& [first_base, first_entry, entries] : group) {
+                if (done < entries) jobs.push_back({first_base, first_entry + done, std::min(per_job, entries - done)});
+            }
+        }
+    }
+    return jobs;
+}
+
 }  // namespace
 
 void GhostPatterns::take_repeated(std::vector<int>& boxes, FindArrivals find_arrivals, const Shape& shape,
@@ -141,21 +164,18 @@ void GhostPatterns::take_repeated(std::vector<int>& boxes, FindArrivals find_arr
         pattern.end_entry = static_cast<int>(entries.size());
     }
 
-    constexpr int per_job = team_size * entries_per_thread;
-    std::vector<Job> jobs;
+    std::vector<Job> whole_boxes;
     std::vector<int> others;
-    std::int64_t job_count = 0;
-    for (const auto& [signature, pattern] : patterns)
-        job_count += std::int64_t{pattern.sharers} * ceil_divide(pattern.end_entry - pattern.first_entry, per_job);
-    jobs.reserve(job_count);
     for (std::size_t at = 0; at < boxes.size(); ++at) {
         const auto& [pattern, first_base] = candidates[at];
-        if (pattern->sharers < fewest_sharers) others.push_back(boxes[at]);
-        for (int first = pattern->first_entry; first < pattern->end_entry; first += per_job) {
-            jobs.push_back({first_base, first, std::min(per_job, pattern->end_entry - first)});
+        if (pattern->sharers < fewest_sharers) {
+            others.push_back(boxes[at]);
+        } else {
+            whole_boxes.push_back({first_base, pattern->first_entry, pattern->end_entry - pattern->first_entry});
         }
     }
     boxes = std::move(others);
+    const std::vector<Job> jobs = cut_into_jobs(whole_boxes);
     if (jobs.empty()) return;
     job_count_ = static_cast<int>(jobs.size());
     jobs_ = device.make_table(jobs, Place::device);
