@@ -86,6 +86,20 @@ TEST(EllipticSolver, RandomProblemsSolveTheirEquationsWithTheSameBitsOnAnyBoxesA
     }
 }
 
+// Small enough for a GPU's sanitizer.
+TEST(EllipticSolver, ASmallProblemThatNeedsEveryKernelSolvesItsEquations) {
+    Case problem{.domain = {.cells = {9, 8, 8}, .periodic = {false, true, false}},
+                 .refinements = {{2, {{{2, 0, 0}, {4, 2, 1}}}}},
+                 .wall_value = [](int axis, Side, const Point& at) { return axis + at[1]; }};
+    for (const Formula& beta : {Formula(), Formula([](const Point& at) { return 1 + at[0] * at[2]; })}) {
+        problem.beta = beta;
+        Setting setting(problem, 6);
+        const double residual = setting.solve({.tolerance = 1e-4}).residual();
+        EXPECT_NEAR(setting.true_residual(), residual, 1e-11);
+        EXPECT_NEAR(setting.flux_residual(0), residual, 1e-11);
+    }
+}
+
 TEST(EllipticSolver, LargeGridsThatSeveralRanksShareHaveTheSameBits) {
     if (checked_build) GTEST_SKIP() << "too slow with index checks";
     const Case problem{.domain = {.cells = {1000, 610}, .periodic = {true, false}}};
