@@ -1,6 +1,7 @@
 #include "multigrid/ladder.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "boxfield/exchange/redistribute.hpp"
 #include "boxfield/field/algebra.hpp"
@@ -28,10 +29,14 @@ bool suits_top(const Layout& layout, const Axes& axes) {
 }
 
 /// Over-relaxing damps short waves better, and the more so the more axes they have.
-double relaxation_for(const Axes& axes) {
+std::array<double, sweeps> relaxations_for(const Axes& axes, CycleShape shape, Way way) {
     const Index halved = next_ratio(axes) - Index::all(1);
+    const int count = halved.x + halved.y + halved.z;
+    // Unequal factors each damp other waves. These came from a search over smooth, peaked and random sources.
+    if (count == 3 && shape != CycleShape::symmetric)
+        return way == Way::down ? std::array{1.52, 1.25} : std::array{1.33, 1.0};
     constexpr double by_axes[] = {1, 1, 1.2, 1.28};
-    return by_axes[halved.x + halved.y + halved.z];
+    return {by_axes[count], by_axes[count]};
 }
 
 }  // namespace
@@ -114,11 +119,10 @@ void Ladder::set_ghosts(std::size_t depth, Sides sides) {
     if (depth == 0 && interface_) interface_->set_ghosts(top(), top().correction, top().spare, sides);
 }
 
-void Ladder::smooth(std::size_t depth, Sides sides, int first_colour) {
+void Ladder::smooth(std::size_t depth, Sides sides, CycleShape shape, Way way) {
     Grid& grid = grids_[depth];
-    const double relaxation = relaxation_for(grid.axes);
-
-    for (int sweep = 0; sweep < sweeps; ++sweep) {
+    const int first_colour = shape == CycleShape::symmetric && way == Way::up ? 1 : 0;
+    for (const double relaxation : relaxations_for(grid.axes, shape, way)) {
         set_ghosts(depth, sides);
         if (sides == Sides::neither) {
             relax_from_zero(grid, grid.spare, {first_colour, relaxation});
@@ -142,20 +146,19 @@ void Ladder::v_cycle(std::size_t depth, Sides sides, CycleShape shape) {
     Grid& grid = grids_[depth];
     const std::optional<Bottom>& bottom = shape == CycleShape::symmetric ? symmetric_bottom_ : bottom_;
     if (bottom && depth == bottom->depth) return bottom->solver.solve(grid);
-    const int first_on_way_up = shape == CycleShape::symmetric ? 1 : 0;
     if (depth == descents_.size()) {
         // A lone grid is smoothed once before the level below has its turn, and once after.
-        if (depth == 0) return smooth(depth, sides, sides == Sides::both ? first_on_way_up : 0);
-        smooth(depth, sides, 0);
-        return smooth(depth, Sides::fine, first_on_way_up);
+        if (depth == 0) return smooth(depth, sides, shape, sides == Sides::both ? Way::up : Way::down);
+        smooth(depth, sides, shape, Way::down);
+        return smooth(depth, Sides::fine, shape, Way::up);
     }
-    smooth(depth, sides, 0);
+    smooth(depth, sides, shape, Way::down);
     sides = std::max(sides, Sides::fine);
     find_residual_at(depth, sides);
     restrict_from(depth, grid.spare, grids_[depth + 1].rhs);
     v_cycle(depth + 1, Sides::neither, shape);
     interpolate_to(depth, shape);
-    smooth(depth, sides, first_on_way_up);
+    smooth(depth, sides, shape, Way::up);
 }
 
 void Ladder::cycle(Sides sides, CycleShape shape) {

@@ -8,6 +8,9 @@
 
 namespace boxfield::multigrid {
 
+/// The half of a cycle.
+enum class Way { down, up };
+
 /// How large a bottom may be, and how well it is solved.
 struct BottomChoice {
     std::int64_t most_cells;
@@ -54,7 +57,7 @@ private:
     void descend_towards(Index ratio);
     void add_grid(Index ratio);
     void v_cycle(std::size_t depth, Sides sides, CycleShape shape);
-    void smooth(std::size_t depth, Sides sides, int first_colour);
+    void smooth(std::size_t depth, Sides sides, CycleShape shape, Way way);
     void find_residual_at(std::size_t depth, Sides sides);
     void set_ghosts(std::size_t depth, Sides sides);
     void restrict_from(std::size_t depth, const Values& fine, Values& coarse);
