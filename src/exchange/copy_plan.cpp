@@ -6,6 +6,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "layout/nearby.hpp"
+
 namespace boxfield {
 namespace {
 
@@ -106,25 +108,27 @@ private:
     std::vector<Box> rest_;
 };
 
+constexpr auto everywhere = [](int /*id*/) { return grow(Box{}, Index::all(2 * max_index)); };
+
+/// A box of the destination whose window is empty gets nothing.
 template <class Find>
-CopyPlan plan_pairs(const Partition& to, const Partition& from, Index reach, const Find& find) {
+CopyPlan plan_pairs(const Partition& to, const Partition& from, Index reach, FunctionRef<Box(int)> window,
+                    const Find& find) {
     constexpr std::size_t usual_neighbours = 26;
     const int rank = to.rank();
     CopyPlan plan;
     plan.local.reserve(usual_neighbours * to.local_boxes().size());
-    for (const int to_box : to.local_boxes()) {
-        from.for_each_image(grow(to.boxes()[to_box], reach), [&](int from_box, Index by) {
-            const int owner = from.owners()[from_box];
-            find(to_box, from_box, by, owner == rank ? plan.local : plan.receives[owner]);
-        });
-    }
+    const auto around_destination = [&](int id) { return window(id).empty() ? Box{} : grow(to.boxes()[id], reach); };
+    for_each_nearby(from, to.local_boxes(), around_destination, [&](int to_box, int from_box, Index by) {
+        const int owner = from.owners()[from_box];
+        find(to_box, from_box, by, owner == rank ? plan.local : plan.receives[owner]);
+    });
     if (std::ssize(to.local_boxes()) < to.boxes().size()) {
-        for (const int from_box : from.local_boxes()) {
-            to.for_each_image(grow(from.boxes()[from_box], reach), [&](int to_box, Index by) {
-                const int owner = to.owners()[to_box];
-                if (owner != rank) find(to_box, from_box, -by, plan.sends[owner]);
-            });
-        }
+        const auto around_source = [&](int id) { return grow(from.boxes()[id], reach); };
+        for_each_nearby(to, from.local_boxes(), around_source, [&](int from_box, int to_box, Index by) {
+            const int owner = to.owners()[to_box];
+            if (owner != rank) find(to_box, from_box, -by, plan.sends[owner]);
+        });
     }
     for (auto* messages : {&plan.sends, &plan.receives}) {
         std::erase_if(*messages, [](const auto& message) { return message.second.empty(); });
@@ -137,12 +141,15 @@ CopyPlan plan_pairs(const Partition& to, const Partition& from, Index reach, con
 CopyPlan plan_cell_ghosts(const Partition& to, const Partition& from, Index layers, FunctionRef<Box(int)> window) {
     int wanting_box = -1;
     Box wanted;
-    return plan_pairs(to, from, layers, [&](int to_box, int from_box, Index by, std::vector<CopyPiece>& pieces) {
-        const Box& valid = to.boxes()[to_box];
-        if (std::exchange(wanting_box, to_box) != to_box) wanted = intersect(grow(valid, layers), window(to_box));
-        const Box region = intersect(wanted, shift(from.boxes()[from_box], by));
-        if (!region.empty() && !overlap(region, valid)) pieces.push_back({to_box, from_box, region, by});
-    });
+    return plan_pairs(to, from, layers, window,
+                      [&](int to_box, int from_box, Index by, std::vector<CopyPiece>& pieces) {
+                          const Box& valid = to.boxes()[to_box];
+                          if (std::exchange(wanting_box, to_box) != to_box)
+                              wanted = intersect(grow(valid, layers), window(to_box));
+                          const Box region = intersect(wanted, shift(from.boxes()[from_box], by));
+                          if (!region.empty() && !overlap(region, valid))
+                              pieces.push_back({to_box, from_box, region, by});
+                      });
 }
 
 }  // namespace
@@ -161,7 +168,7 @@ std::span<const CopyPiece> pieces_for(const std::vector<CopyPiece>& pieces, int 
 }
 
 CopyPlan plan_copy(const Partition& to, const Partition& from, const CopyRule& rule) {
-    return plan_copy(to, from, rule, [](int /*id*/) { return grow(Box{}, Index::all(2 * max_index)); });
+    return plan_copy(to, from, rule, everywhere);
 }
 
 CopyPlan plan_copy(const Partition& to, const Partition& from, const CopyRule& rule, FunctionRef<Box(int)> window) {
@@ -171,14 +178,14 @@ CopyPlan plan_copy(const Partition& to, const Partition& from, const CopyRule& r
         return plan_cell_ghosts(to, from, reach, window);
     }
     PieceFinder finder(to, from, rule, window);
-    return plan_pieces(to, from, reach, [&](int to_box, int from_box, Index by, std::vector<CopyPiece>& pieces) {
+    return plan_pairs(to, from, reach, window, [&](int to_box, int from_box, Index by, std::vector<CopyPiece>& pieces) {
         finder.find(to_box, from_box, by, pieces);
     });
 }
 
 CopyPlan plan_pieces(const Partition& to, const Partition& from, Index reach,
                      FunctionRef<void(int, int, Index, std::vector<CopyPiece>&)> find) {
-    return plan_pairs(to, from, reach, find);
+    return plan_pairs(to, from, reach, everywhere, find);
 }
 
 }  // namespace boxfield

@@ -32,8 +32,10 @@ BoxList::BoxList(std::vector<Box> boxes) : boxes_(std::move(boxes)), curve_(boxe
     Index corner = boxes_.front().lo;
     for (const Box& box : boxes_) corner = min(corner, box.lo);
     std::iota(curve_.begin(), curve_.end(), 0);
-    std::stable_sort(curve_.begin(), curve_.end(),
-                     [&](int a, int b) { return precedes_on_curve(boxes_[a].lo - corner, boxes_[b].lo - corner); });
+    const auto precedes = [&](int a, int b) { return precedes_on_curve(boxes_[a].lo - corner, boxes_[b].lo - corner); };
+    // The boxes of refined levels come in this order.
+    if (!std::is_sorted(curve_.begin(), curve_.end(), precedes))
+        std::stable_sort(curve_.begin(), curve_.end(), precedes);
 
     const std::size_t leaves = std::bit_ceil(ceil_divide(boxes_.size(), boxes_per_leaf));
     tree_.resize(2 * leaves);

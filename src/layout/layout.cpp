@@ -6,6 +6,7 @@
 
 #include "boxfield/support/error.hpp"
 #include "boxfield/support/hash.hpp"
+#include "layout/nearby.hpp"
 
 namespace boxfield {
 namespace {
@@ -59,13 +60,12 @@ std::vector<int> choose_owners(const BoxList& boxes, const BalanceOptions& optio
 // Each rank looks at its own boxes only, so the cost does not grow with the job.
 void check_disjoint(const Partition& partition) {
     const BoxList& boxes = partition.boxes();
-    for (const int id : partition.local_boxes()) {
-        boxes.for_each_overlap(boxes[id], [&](int other) {
-            if (other == id) return;
-            throw ArgumentError(fmt::format("boxes[{}], {}, overlaps boxes[{}], {}", id, to_string(boxes[id]), other,
-                                            to_string(boxes[other])));
-        });
-    }
+    const auto cells_of = [&](int id) { return boxes[id]; };
+    for_each_nearby(partition, partition.local_boxes(), cells_of, [&](int id, int other, Index /*by*/) {
+        if (other == id) return;
+        throw ArgumentError(fmt::format("boxes[{}], {}, overlaps boxes[{}], {}", id, to_string(boxes[id]), other,
+                                        to_string(boxes[other])));
+    });
 }
 
 std::uint64_t fingerprint_of(const Partition& partition) {
