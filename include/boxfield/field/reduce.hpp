@@ -220,6 +220,8 @@ private:
 
 template <class Reducer>
 struct StartReduction {
+    static constexpr bool needs_values = true;
+
     template <class Tiles>
     PendingReduction<typename Reducer::Result> operator()(LoopPlan& plan, Tiles& tiles) const {
         return PendingReduction<typename Reducer::Result>(std::make_shared<Reduction<Reducer>>(plan, tiles));

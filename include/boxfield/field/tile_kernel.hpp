@@ -133,6 +133,10 @@ auto with_tile_kernel(std::string_view label, LoopOptions options, bool by_compo
     static_assert(std::is_invocable_v<const Kernel&, KernelValue<Arguments>..., int, int, int>,
                   "the kernel must be const, and take a value for each argument, then int i, j and k: "
                   "View<T> for write(), View<const T> for read(), Neighbours<T, Extent> for neighbours()");
+    if constexpr (requires { Use::needs_values; }) {
+        static_assert(!std::is_void_v<std::invoke_result_t<const Kernel&, KernelValue<Arguments>..., int, int, int>>,
+                      "the kernel of a reduction must return the value to combine");
+    }
     const ArgumentUse uses[] = {arguments.use()...};
     options.where = place_of_captures(device_of(label, uses), label, options.where, kernel);
     LoopPlan plan(label, options, by_component, column_height_of<Kernel>(), uses);
