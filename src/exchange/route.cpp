@@ -112,6 +112,7 @@ Route::Route(const CopyPlan& plan, const AnyField& to, FunctionRef<Placement(con
             joiner.append(arrivals, box, local);
         }
     } else {
+        local.reserve(plan.local.size());
         for (const CopyPiece& piece : plan.local) local.append(piece.region, destination(piece), {source(piece)});
     }
     for (CopyTable* table : {&pack, &local, &unpack}) table->upload(to.device());

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "boxfield/device/launch.hpp"
+
 namespace boxfield {
 
 namespace {
@@ -10,7 +12,9 @@ namespace {
 // A team larger than its region idles; small teams make large tables.
 int item_cells_for(Place place, std::int64_t usual_cells) {
     if (place == Place::host) return 1 << 12;
-    const std::int64_t team = std::clamp<std::int64_t>(usual_cells / copy_cells_per_thread, 4, 64);
+    constexpr std::int64_t bulk = 1 << 14;
+    const std::int64_t team =
+        usual_cells >= bulk ? default_block_size : std::clamp<std::int64_t>(usual_cells / copy_cells_per_thread, 4, 64);
     return copy_cells_per_thread * static_cast<int>(std::bit_floor<std::uint64_t>(team));
 }
 

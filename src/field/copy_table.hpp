@@ -74,6 +74,8 @@ public:
     /// `usual_cells` is about how many each appended region will have, and sets the size of the items.
     CopyTable(CopyMode mode, Place place, std::int64_t usual_cells);
 
+    /// Makes room for at least `regions` to be appended.
+    void reserve(std::size_t regions) { items_.reserve(regions); }
     /// Only `CopyMode::add` takes several sources.
     void append(const Box& region, const Placement& to, std::span<const Source> sources);
     void append(const Box& region, const Placement& to, const Source& source) { append(region, to, {&source, 1}); }
