@@ -26,7 +26,8 @@ BF_INLINE int near_offset(const Placement& placement, Index cell) {
 template <class T, bool Adds>
 struct CopyItems {
     const CopyItem* items;
-    const CopyItem* followers;
+    const Placement* followers;
+    const std::uint16_t* follower_messages;
     const int* follower_starts;
     int count;
     bool packs;
@@ -35,9 +36,9 @@ struct CopyItems {
     int team_shift;
     CopyArguments arguments;
 
-    [[nodiscard]] BF_INLINE Components<T> end_of(const CopyItem& item, bool is_destination) const {
-        if (item.message != 0 && item.message != CopyItem::gaps && is_destination == packs) {
-            const MessageBlock block = arguments.messages.pointer<const MessageBlock>()[item.message - 1];
+    [[nodiscard]] BF_INLINE Components<T> end_of(int message, bool is_destination) const {
+        if (message != 0 && message != CopyItem::gaps && is_destination == packs) {
+            const MessageBlock block = arguments.messages.pointer<const MessageBlock>()[message - 1];
             return {in_main_memory(reinterpret_cast<T*>(block.data)), block.component_stride};
         }
         if (is_destination) return {arguments.to.pointer<T>(), arguments.to_component_stride};
@@ -48,8 +49,8 @@ struct CopyItems {
         const int number = thread.block * (default_block_size >> team_shift) + (thread.index >> team_shift);
         if (number >= count) return;
         const CopyItem item = load_unchanging(items + number);
-        Components<T> to = end_of(item, true);
-        Components<T> from = end_of(item, false);
+        Components<T> to = end_of(item.message, true);
+        Components<T> from = end_of(item.message, false);
         const auto components = static_cast<int>(arguments.components.get());
         BF_NO_UNROLL
         for (int component = 0; component < components; ++component) {
@@ -83,10 +84,21 @@ struct CopyItems {
         });
         if constexpr (Adds) {
             for_own_cells([&](int turn, Index cell) { values[turn] += to[near_offset(item.to, cell)]; });
-            for (int at = follower_starts[number]; at < follower_starts[number + 1]; ++at) {
-                const CopyItem follower = load_unchanging(followers + at);
-                const T* more = end_of(follower, false)[component] + follower.from.origin;
-                for_own_cells([&](int turn, Index cell) { values[turn] += more[near_offset(follower.from, cell)]; });
+            // A corner has six followers and an edge two, so they are read in pairs.
+            const int end = follower_starts[number + 1];
+            for (int at = follower_starts[number]; at < end; at += 2) {
+                T terms[2][copy_cells_per_thread];
+                BF_UNROLL
+                for (int step = 0; step < 2; ++step) {
+                    const int follower = at + step < end ? at + step : at;
+                    const Placement source = load_unchanging(followers + follower);
+                    const T* more = end_of(follower_messages[follower], false)[component] + source.origin;
+                    for_own_cells([&](int turn, Index cell) { terms[step][turn] = more[near_offset(source, cell)]; });
+                }
+                for_own_cells([&](int turn, Index /*cell*/) {
+                    values[turn] += terms[0][turn];
+                    if (at + 1 < end) values[turn] += terms[1][turn];
+                });
             }
         }
         for_own_cells([&](int turn, Index cell) { to[near_offset(item.to, cell)] = values[turn]; });
@@ -95,18 +107,20 @@ struct CopyItems {
     void run_on_host(int number, int component) const {
         const CopyItem& item = items[number];
         const Index size{item.indexer.width(), item.indexer.height(), item.indexer(item.count - 1).z + 1};
-        T* to = end_of(item, true)[component];
+        T* to = end_of(item.message, true)[component];
         if constexpr (Adds) {
-            const auto add = [&](const CopyItem& source) {
-                const T* from = end_of(source, false)[component];
+            const auto add = [&](const Placement& source, int message) {
+                const T* from = end_of(message, false)[component];
                 for_each_index(Box::of_size(size),
-                               [&](Index at) { to[item.to.offset(at)] += from[source.from.offset(at)]; });
+                               [&](Index at) { to[item.to.offset(at)] += from[source.offset(at)]; });
             };
-            add(item);
-            std::for_each(followers + follower_starts[number], followers + follower_starts[number + 1], add);
+            add(item.from, item.message);
+            for (int at = follower_starts[number]; at < follower_starts[number + 1]; ++at)
+                add(followers[at], follower_messages[at]);
         } else {
             copy_rows<sizeof(T)>(reinterpret_cast<std::byte*>(to), item.to,
-                                 reinterpret_cast<const std::byte*>(end_of(item, false)[component]), item.from, size);
+                                 reinterpret_cast<const std::byte*>(end_of(item.message, false)[component]), item.from,
+                                 size);
         }
     }
 };
@@ -137,8 +151,9 @@ void CopyTable::submit(Device& device, std::string_view label, ElementType type,
     const auto submit_as = [&](auto zero, auto adds) {
         submit_items(device, label, place_, cells_,
                      CopyItems<decltype(zero), decltype(adds)::value>{
-                         item_table_.data<CopyItem>(), follower_table_.data<CopyItem>(),
-                         follower_start_table_.data<int>(), count_, mode_ == CopyMode::pack, gap_layers_,
+                         item_table_.data<CopyItem>(), follower_table_.data<Placement>(),
+                         follower_message_table_.data<std::uint16_t>(), follower_start_table_.data<int>(), count_,
+                         mode_ == CopyMode::pack, gap_layers_,
                          std::countr_zero(static_cast<unsigned>(item_cells_ / copy_cells_per_thread)), arguments});
     };
     if (mode_ == CopyMode::add) {

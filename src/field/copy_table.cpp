@@ -62,8 +62,10 @@ void CopyTable::append(const Box& region, const Placement& to, std::span<const S
         items_.push_back(make_item(cells, to, sources.front().placement, sources.front().message));
         if (mode_ != CopyMode::add) return;
         follower_starts_.push_back(static_cast<int>(followers_.size()));
-        for (const auto& [from, message] : sources.subspan(1))
-            followers_.push_back(make_item(cells, to, from, message));
+        for (const auto& [from, message] : sources.subspan(1)) {
+            followers_.push_back(from.from(cells.lo));
+            follower_messages_.push_back(static_cast<std::uint16_t>(message));
+        }
     });
 }
 
@@ -80,6 +82,7 @@ void CopyTable::upload(Device& device) {
     if (!follower_starts_.empty()) follower_starts_.push_back(static_cast<int>(followers_.size()));
     item_table_ = device.make_table(std::exchange(items_, {}), place_);
     follower_table_ = device.make_table(std::exchange(followers_, {}), place_);
+    follower_message_table_ = device.make_table(std::exchange(follower_messages_, {}), place_);
     follower_start_table_ = device.make_table(std::exchange(follower_starts_, {}), place_);
 }
 

@@ -101,10 +101,12 @@ private:
     std::int64_t cells_ = 0;
     std::vector<CopyItem> items_;
     /// The sources after the first: those of item n start at `follower_starts_[n]`.
-    std::vector<CopyItem> followers_;
+    std::vector<Placement> followers_;
+    std::vector<std::uint16_t> follower_messages_;
     std::vector<int> follower_starts_;
     Buffer item_table_;
     Buffer follower_table_;
+    Buffer follower_message_table_;
     Buffer follower_start_table_;
 };
 
