@@ -138,15 +138,16 @@ CopyPlan plan_pairs(const Partition& to, const Partition& from, Index reach, Fun
 }
 
 /// The usual plan, made quickly: boxes share no cells, so each gives the ghosts of another one whole piece.
-CopyPlan plan_cell_ghosts(const Partition& to, const Partition& from, Index layers, FunctionRef<Box(int)> window) {
+CopyPlan plan_cell_ghosts(const Partition& partition, Index layers, FunctionRef<Box(int)> window) {
+    const BoxList& boxes = partition.boxes();
     int wanting_box = -1;
     Box wanted;
-    return plan_pairs(to, from, layers, window,
+    return plan_pairs(partition, partition, layers, window,
                       [&](int to_box, int from_box, Index by, std::vector<CopyPiece>& pieces) {
-                          const Box& valid = to.boxes()[to_box];
+                          const Box& valid = boxes[to_box];
                           if (std::exchange(wanting_box, to_box) != to_box)
                               wanted = intersect(grow(valid, layers), window(to_box));
-                          const Box region = intersect(wanted, shift(from.boxes()[from_box], by));
+                          const Box region = intersect(wanted, shift(boxes[from_box], by));
                           if (!region.empty() && !overlap(region, valid))
                               pieces.push_back({to_box, from_box, region, by});
                       });
@@ -174,8 +175,8 @@ CopyPlan plan_copy(const Partition& to, const Partition& from, const CopyRule& r
 CopyPlan plan_copy(const Partition& to, const Partition& from, const CopyRule& rule, FunctionRef<Box(int)> window) {
     // Boxes further apart than this, in cells, have no points in common.
     const Index reach = rule.to_ghosts + rule.from_ghosts + rule.centring.nodal;
-    if (rule.kind == CopyKind::ghost_fill && reach == rule.to_ghosts && !rule.faces_only) {
-        return plan_cell_ghosts(to, from, reach, window);
+    if (&to == &from && rule.kind == CopyKind::ghost_fill && reach == rule.to_ghosts && !rule.faces_only) {
+        return plan_cell_ghosts(to, reach, window);
     }
     PieceFinder finder(to, from, rule, window);
     return plan_pairs(to, from, reach, window, [&](int to_box, int from_box, Index by, std::vector<CopyPiece>& pieces) {
