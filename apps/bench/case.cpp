@@ -25,7 +25,7 @@ bf::Index parse_sizes(Case& made, const std::string& sizes) {
     const bf::Index cells = parse_size(sizes.substr(0, slash));
     const bf::Index box = slash == std::string::npos ? bf::Index{} : parse_size(sizes.substr(slash + 1));
     made.domain = {.cells = cells, .periodic = {true, true, true}};
-    if (cells.x == 0 || box[made.domain.dimension() - 1] == 0 || box.x == 0) {
+    if (cells.x == 0 || (cells.y == 0 && cells.z > 0) || box[made.domain.dimension() - 1] == 0 || box.x == 0) {
         throw bf::InputError("unknown case '" + made.name + "'; cases look like 256/32, 128/16g2c5, 2048x2048/64, " +
                              "shell512/32, mixed or ba.max");
     }

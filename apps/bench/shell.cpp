@@ -25,8 +25,9 @@ struct TagShell {
 }  // namespace
 
 std::vector<bf::Box> cluster_shell(const bf::Context& context, bf::Index cells, bf::Index max_box_size) {
-    if (cells.x % 16 != 0 || cells.y % 16 != 0 || cells.z % 16 != 0) {
-        throw on_all_ranks(bf::InputError("a shell needs a multiple of 16 cells along each axis"));
+    for (int axis = 0; axis < 3 && cells[axis] > 0; ++axis) {
+        if (cells[axis] % 16 == 0 && max_box_size[axis] % 8 == 0) continue;
+        throw on_all_ranks(bf::InputError("a shell needs a multiple of 16 cells, and of 8 in a box, along each axis"));
     }
     const bf::Index coarse{cells.x / 2, cells.y / 2, cells.z / 2};
     bf::Hierarchy hierarchy(context, {.cells = coarse}, {.max_level = 1, .levels = {{.max_box_size = max_box_size}}});
