@@ -26,6 +26,7 @@
 #include "boxfield/field/scalar.hpp"
 #include "boxfield/field/transfer.hpp"
 #include "boxfield/io/checkpoint.hpp"
+#include "boxfield/io/output_path.hpp"
 #include "boxfield/io/picture.hpp"
 #include "boxfield/io/plot_file.hpp"
 #include "boxfield/io/stored_file.hpp"

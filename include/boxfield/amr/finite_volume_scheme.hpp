@@ -41,21 +41,24 @@ struct OptionalMembers {
 };
 
 /// A name that the scheme has too is ambiguous here. That finds it whatever its signature is, so that a member with
-/// the wrong one is an error, and is not passed over.
+/// the wrong one is an error, and is not passed over. Of a final scheme, only plain members can be found.
 template <class Scheme>
 struct NameProbe : std::conditional_t<std::is_final_v<Scheme>, std::false_type, Scheme>, OptionalMembers {};
 
 template <class Scheme>
 concept LacksPrepare = requires {
     &NameProbe<Scheme>::prepare;
+    requires !(requires { &Scheme::prepare; });
 };
 template <class Scheme>
 concept LacksSources = requires {
     &NameProbe<Scheme>::add_sources;
+    requires !(requires { &Scheme::add_sources; });
 };
 template <class Scheme>
 concept LacksMeasure = requires {
     &NameProbe<Scheme>::measure;
+    requires !(requires { &Scheme::measure; });
 };
 
 template <int N, class Scheme>
