@@ -84,21 +84,11 @@ struct CopyItems {
         });
         if constexpr (Adds) {
             for_own_cells([&](int turn, Index cell) { values[turn] += to[near_offset(item.to, cell)]; });
-            // A corner has six followers and an edge two, so they are read in pairs.
-            const int end = follower_starts[number + 1];
-            for (int at = follower_starts[number]; at < end; at += 2) {
-                T terms[2][copy_cells_per_thread];
-                BF_UNROLL
-                for (int step = 0; step < 2; ++step) {
-                    const int follower = at + step < end ? at + step : at;
-                    const Placement source = load_unchanging(followers + follower);
-                    const T* more = end_of(follower_messages[follower], false)[component] + source.origin;
-                    for_own_cells([&](int turn, Index cell) { terms[step][turn] = more[near_offset(source, cell)]; });
-                }
-                for_own_cells([&](int turn, Index /*cell*/) {
-                    values[turn] += terms[0][turn];
-                    if (at + 1 < end) values[turn] += terms[1][turn];
-                });
+            BF_NO_UNROLL
+            for (int at = follower_starts[number]; at < follower_starts[number + 1]; ++at) {
+                const Placement source = load_unchanging(followers + at);
+                const T* more = end_of(follower_messages[at], false)[component] + source.origin;
+                for_own_cells([&](int turn, Index cell) { values[turn] += more[near_offset(source, cell)]; });
             }
         }
         for_own_cells([&](int turn, Index cell) { to[near_offset(item.to, cell)] = values[turn]; });
