@@ -4,7 +4,6 @@
 #include <numbers>
 
 #include "boxfield/device/fault.hpp"
-#include "poisson_inputs.hpp"
 #include "run/job.hpp"
 
 namespace boxfield {
@@ -24,13 +23,14 @@ double order_between(const JobResult& coarse, const JobResult& fine) {
 TEST(PoissonProgram, HasTheErrorOfAmrexAndOneChecksumOnTwoLevels) {
     if (checked_build) GTEST_SKIP() << "too slow with index checks";
     const Words two_levels{"amr.n_cell=64 64 64", "amr.max_level=1", "amr.plot_int=-1"};
-    const JobResult alone = poisson_job(shipped_poisson_inputs, 1, two_levels);
+    const JobResult alone = poisson_job(contents_of(shipped_inputs("poisson")), 1, two_levels);
     ASSERT_EQ(alone.status, 0) << alone.output;
     EXPECT_NEAR(alone.numbers.at("/error_max"), 1.257e-3, 1e-6);
     EXPECT_LE(alone.numbers.at("/residual"), 1e-10);
     EXPECT_LT(alone.numbers.at("/solver_setup_seconds"), alone.numbers.at("/setup_seconds"));
     EXPECT_EQ(alone.numbers.at("/cell_updates"), alone.numbers.at("/iterations") * 2 * 64 * 64 * 64);
-    const JobResult shared = poisson_job(shipped_poisson_inputs, 3, two_levels + Words{"amr.max_grid_size=16"});
+    const JobResult shared =
+        poisson_job(contents_of(shipped_inputs("poisson")), 3, two_levels + Words{"amr.max_grid_size=16"});
     EXPECT_EQ(shared.texts.at("/checksum"), alone.texts.at("/checksum"));
 }
 
@@ -40,7 +40,7 @@ TEST(PoissonProgram, VariableCoefficientsAndWallFormulasAreOfSecondOrder) {
         "poisson.exact = \"x^3*y\"  poisson.rhs = \"-12*x*y\"  poisson.beta = 2\n"
         "poisson.lo_bc = neumann neumann  poisson.hi_bc = neumann neumann\n"
         "poisson.boundary = \"x == 0 ? 0 : x == 1 ? 3*y : y == 0 ? -x^3 : x^3\"\n";
-    for (const std::string& inputs : {std::string(shipped_poisson_variable_inputs), singular}) {
+    for (const std::string& inputs : {contents_of(shipped_inputs("poisson_variable")), singular}) {
         EXPECT_NEAR(
             order_between(poisson_job(inputs, 1, {"amr.n_cell=64 64"}), poisson_job(inputs, 2, {"amr.n_cell=128 128"})),
             2, 0.15);
@@ -72,8 +72,8 @@ TEST(PoissonProgram, SaysWhyItCannotSolve) {
         {{"poisson.tolerance=1e-30"}, 1, "rounding allows no less; it went 1.00e+00 "},
     };
     for (const auto& [overrides, status, message] : cases) {
-        const JobResult result =
-            poisson_job(shipped_poisson_inputs, 2, Words{"amr.n_cell=16 16", "amr.max_grid_size=8"} + overrides);
+        const JobResult result = poisson_job(contents_of(shipped_inputs("poisson")), 2,
+                                             Words{"amr.n_cell=16 16", "amr.max_grid_size=8"} + overrides);
         EXPECT_EQ(result.status, status) << result.output;
         EXPECT_NE(result.output.find(message), std::string::npos) << result.output;
         EXPECT_EQ(result.output.find("MPI_ABORT"), std::string::npos) << result.output;
