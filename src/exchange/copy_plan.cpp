@@ -108,7 +108,7 @@ private:
     std::vector<Box> rest_;
 };
 
-constexpr auto everywhere = [](int /*id*/) { return grow(Box{}, Index::all(2 * max_index)); };
+constexpr auto no_window = [](int /*id*/) { return grow(Box{}, Index::all(2 * max_index)); };
 
 /// A box of the destination whose window is empty gets nothing.
 template <class Find>
@@ -169,7 +169,7 @@ std::span<const CopyPiece> pieces_for(const std::vector<CopyPiece>& pieces, int 
 }
 
 CopyPlan plan_copy(const Partition& to, const Partition& from, const CopyRule& rule) {
-    return plan_copy(to, from, rule, everywhere);
+    return plan_copy(to, from, rule, no_window);
 }
 
 CopyPlan plan_copy(const Partition& to, const Partition& from, const CopyRule& rule, FunctionRef<Box(int)> window) {
@@ -186,7 +186,7 @@ CopyPlan plan_copy(const Partition& to, const Partition& from, const CopyRule& r
 
 CopyPlan plan_pieces(const Partition& to, const Partition& from, Index reach,
                      FunctionRef<void(int, int, Index, std::vector<CopyPiece>&)> find) {
-    return plan_pairs(to, from, reach, everywhere, find);
+    return plan_pairs(to, from, reach, no_window, find);
 }
 
 }  // namespace boxfield
