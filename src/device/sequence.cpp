@@ -8,12 +8,6 @@
 #include "device/runtime.hpp"
 
 namespace boxfield {
-namespace {
-
-// A capture costs about as much as ten direct replays, so a sequence that runs once or twice is not captured.
-constexpr std::int64_t replays_before_capture = 2;
-
-}  // namespace
 
 Sequence::Sequence(Device& device, std::string label, std::vector<ByteRange> movable, FunctionRef<void()> body)
     : device_(&device),

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "boxfield/device/sequence.hpp"
 #include "boxfield/field/algebra.hpp"
 
 namespace boxfield::multigrid {
@@ -37,8 +38,7 @@ Iteration::Iteration(const Composite& equation)
     : direction_(equation.new_stack(/*with_ghosts=*/true)), image_(equation.new_stack(/*with_ghosts=*/false)) {}
 
 void Iteration::rehearse(Composite& equation) {
-    constexpr int replays_until_captured = 3;
-    for (int replay = 0; replay < replays_until_captured; ++replay) {
+    for (int replay = 0; replay < Sequence::replays_before_capture + 1; ++replay) {
         equation.update_residual();
         equation.find_correction(CycleShape::v);
         equation.find_correction(CycleShape::full);

@@ -25,6 +25,9 @@ struct ByteRange {
 /// Steps that are submitted once and replayed often. Each run of kernels between two host steps becomes a graph.
 class Sequence {
 public:
+    /// A capture costs about as much as ten direct replays, so a sequence that runs once or twice is not captured.
+    static constexpr int replays_before_capture = 2;
+
     /// Collects what `body` submits, and runs none of it. A replay may move each of `movable` elsewhere.
     Sequence(Device& device, std::string label, std::vector<ByteRange> movable, FunctionRef<void()> body);
 
