@@ -10,7 +10,7 @@ namespace boxfield::multigrid {
 /// A field on each level.
 using Stack = std::vector<Values>;
 
-/// Between fields on the caller's boxes and on the solver's, which differ if the caller's cannot be halved.
+/// Between fields on the caller's boxes and on the solver's, which differ if it has merged them.
 void copy_across(Values& to, const Values& from);
 
 /// Gives each covered cell or face the mean of the finer ones, through temporary fields.
